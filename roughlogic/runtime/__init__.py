@@ -1,0 +1,1 @@
+"""What every layer needs: errors, compiled kernels, time limits, safe output."""

@@ -1,0 +1,105 @@
+"""Time limits, work limits, Ctrl-C and progress: one mechanism for every long loop.
+
+A job opens `with Budget(timeout) as budget:`. Loops below it call `spend()` between slices of work.
+When the budget runs out the block ends early, and `budget.stopped` says why.
+"""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from numbers import Real
+from types import TracebackType
+from typing import Literal, Self
+
+from roughlogic.runtime.errors import InputError
+from roughlogic.runtime.jit import clock
+
+Reason = Literal["timeout", "interrupt", "work", "limit"]
+Watcher = Callable[[str, float | None], None]
+
+_open: ContextVar[tuple["Budget", ...]] = ContextVar("budgets", default=())
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+class Stopped(BaseException):
+    """Unwinds to the budget that ran out. Not an Exception, so that users' callbacks cannot swallow it."""
+
+    def __init__(self, budget: "Budget") -> None:
+        self.budget = budget
+
+
+class Budget:
+    """A limit in seconds, or in units of work (about a nanosecond each, but the same on every machine).
+
+    With `interruptible`, Ctrl-C ends the block as a time limit does, so that the job can return what it has.
+    """
+
+    def __init__(
+        self, timeout: float | None = None, *, work: float | None = None, interruptible: bool = True
+    ) -> None:
+        if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):
+            raise InputError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}.")
+        self.stopped: Reason | None = None
+        self._deadline = float("inf") if timeout is None else clock() + timeout
+        self._work = float("inf") if work is None else work
+        self._interruptible = interruptible
+        self._pressed = False
+
+    def __enter__(self) -> Self:
+        self._token = _open.set((*_open.get(), self))
+        # A flag, not an exception, so that Ctrl-C cannot land in the middle of an update.
+        self._handling = (
+            self._interruptible
+            and threading.current_thread() is threading.main_thread()
+            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        )
+        if self._handling:
+            signal.signal(signal.SIGINT, self._press)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> bool:
+        _open.reset(self._token)
+        if self._handling:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        if isinstance(error, KeyboardInterrupt) and self._interruptible:
+            self.stopped = "interrupt"
+            return True
+        if error is None and self._pressed:  # The block finished first; the caller must still hear of it.
+            raise KeyboardInterrupt
+        return isinstance(error, Stopped) and error.budget is self
+
+    def _press(self, *_: object) -> None:
+        if self._pressed:
+            raise KeyboardInterrupt
+        self._pressed = True
+
+
+def spend(work: float = 0) -> None:
+    """Charge work to the open budgets, and stop if one has run out."""
+    for budget in _open.get():
+        budget._work -= work
+        if budget._pressed:
+            raise KeyboardInterrupt
+        if budget._work < 0 or clock() >= budget._deadline:
+            budget.stopped = "work" if budget._work < 0 else "timeout"
+            raise Stopped(budget)
+
+
+def report(doing: str, share: float | None = None) -> None:
+    """Tell whoever watches what is being done, and about what share of it is finished."""
+    if watcher := _watcher.get():
+        watcher(doing, share)
+
+
+@contextmanager
+def progress(watcher: Watcher) -> Iterator[None]:
+    """Call `watcher(doing, share)` now and then during the jobs in this block. `share` may be None."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

@@ -1,0 +1,305 @@
+"""The decision table: columns and their roles."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from roughlogic.runtime.errors import InputError, LimitError, unknown
+from roughlogic.runtime.jit import Array
+from roughlogic.table.column import MISSING, Column, Name, encode
+
+MAX_OBJECTS = 2_000_000_000  # Frequencies included, so that a count of pairs fits 63 bits.
+
+
+class Default(Enum):
+    LAST = "the file's own decision, else the last column"
+
+
+LAST = Default.LAST
+Names = Name | Iterable[Name]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a table came from, and what its file declared."""
+
+    name: str = "table"
+    missing: tuple[str, ...] = ("NaN", "None")  # The spellings that were read as missing.
+    preferences: Mapping[Name, str] = field(default_factory=dict)  # "gain", "cost" or "none".
+    notes: tuple[str, ...] = ()  # What the reader decided that the user should know.
+    delimiter: str = ","
+    decimal: str = "."
+    encoding: str = "utf-8"
+    header: bool = True
+
+
+class Table:
+    """An immutable decision table.
+
+    `data` is a pandas or Polars frame, or a two-dimensional array, whose columns are named by `columns`,
+    else a1, a2, … . `decision` is a column, a list of columns that act as one joint decision, or None;
+    it defaults to the last column. `frequency` counts each row that many times. `index` names the column
+    that holds the objects' names. Columns in `ignore` are kept but take no part. A column may be given by
+    its position where no column has that name.
+    """
+
+    columns: tuple[Column, ...]
+    objects: pd.Index
+    origin: Origin
+    attributes: tuple[Name, ...]
+    decisions: tuple[Name, ...]
+    frequency: Name | None
+    ignored: tuple[Name, ...]
+    weights: Array
+    _named: dict[Name, Column]
+
+    def __init__(
+        self,
+        data: Any,
+        decision: Names | None = LAST,
+        frequency: Name | None = None,
+        *,
+        ignore: Names = (),
+        index: Name | None = None,
+        columns: Sequence[Name] | None = None,
+    ) -> None:
+        frame = as_frame(data, columns)
+        encoded = [encode(name, _array(cells)) for name, cells in frame.items()]
+        self._assign(encoded, frame.index, Origin(), decision, frequency, ignore, index)
+
+    @classmethod
+    def of_columns(
+        cls,
+        columns: Sequence[Column],
+        decision: Names | None = LAST,
+        frequency: Name | None = None,
+        *,
+        ignore: Names = (),
+        index: Name | None = None,
+        objects: pd.Index | None = None,
+        origin: Origin | None = None,
+    ) -> Self:
+        """A table of columns that are already encoded."""
+        table = cls.__new__(cls)
+        if objects is None:
+            objects = pd.RangeIndex(len(columns[0].codes) if columns else 0)
+        table._assign(columns, objects, origin or Origin(), decision, frequency, ignore, index)
+        return table
+
+    def _assign(
+        self,
+        columns: Sequence[Column],
+        objects: pd.Index,
+        origin: Origin,
+        decision: Names | None,
+        frequency: Name | None,
+        ignore: Names,
+        index: Name | None,
+    ) -> None:
+        if not columns or not len(objects):
+            raise InputError("The table is empty. It needs at least one row and one column.")
+        named = {column.name: column for column in columns}
+        if len(named) < len(columns):
+            twice = Counter(column.name for column in columns).most_common(1)[0][0]
+            raise InputError(f"Duplicate column name {twice!r}. Give each column a name of its own.")
+        vars(self).update(columns=tuple(columns), _named=named, origin=origin)
+        ignored = [self.column(name).name for name in listed(ignore)]
+        if index is not None:
+            objects = pd.Index(self.column(index).values(), name=self.column(index).name)
+            ignored.append(objects.name)
+        counted = [] if frequency is None else [self.column(frequency).name]
+        aside = {*ignored, *counted}
+        if decision is LAST:
+            decisions = [name for name in named if name not in aside][-1:]
+        else:
+            decisions = list(dict.fromkeys(self.column(name).name for name in listed(decision)))
+        for name in [*decisions, *counted]:
+            if name in ignored or (name in decisions and name in counted):
+                raise InputError(
+                    f"Column {name!r} has two roles. Make it the decision, the frequency or ignored."
+                )
+        aside.update(decisions)
+        vars(self).update(
+            objects=objects,
+            attributes=tuple(name for name in named if name not in aside),
+            decisions=tuple(decisions),
+            frequency=counted[0] if counted else None,
+            ignored=tuple(dict.fromkeys(ignored)),
+            weights=_weights(named[counted[0]], objects) if counted else np.ones(len(objects), np.int64),
+        )
+        self.weights.flags.writeable = False
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("A Table is immutable. Use Table.replace() to make another.")
+
+    def __len__(self) -> int:
+        return len(self.objects)
+
+    def __repr__(self) -> str:
+        decision = "decision " + ", ".join(map(str, self.decisions)) if self.decisions else "no decision"
+        return f"<Table: {len(self):,} rows, {len(self.attributes):,} attributes, {decision}>"
+
+    def _repr_html_(self) -> str:
+        return self.to_frame().to_html(max_rows=10, max_cols=20, show_dimensions=True)
+
+    def column(self, name: Name) -> Column:
+        if isinstance(name, Name) and name in self._named:
+            return self._named[name]
+        if isinstance(name, Integral) and -len(self.columns) <= int(name) < len(self.columns):
+            return self.columns[int(name)]
+        raise unknown("column", name, self._named)
+
+    def positions(self, attributes: Names | None) -> list[int]:
+        """The ascending positions of these condition attributes. None means all of them."""
+        if attributes is None:
+            return list(range(len(self.attributes)))
+        names = listed(attributes)
+        for name in names:
+            if not isinstance(name, Name) or name not in self._named:
+                raise unknown("attribute", name, self.attributes)
+            if name not in self._position:
+                role = "the decision" if name in self.decisions else "ignored or the frequency"
+                raise InputError(f"Column {name!r} is {role}, not a condition attribute. Leave it out.")
+        return sorted({self._position[name] for name in names})
+
+    @cached_property
+    def _position(self) -> dict[Name, int]:
+        return {name: position for position, name in enumerate(self.attributes)}
+
+    @cached_property
+    def conditions(self) -> tuple[Column, ...]:
+        return tuple(self._named[name] for name in self.attributes)
+
+    @cached_property
+    def codes(self) -> Array:
+        """The condition attributes' codes, attributes by rows."""
+        codes = np.array([column.codes for column in self.conditions], np.int32).reshape(-1, len(self))
+        codes.flags.writeable = False
+        return codes
+
+    @cached_property
+    def classes(self) -> Column:
+        """The decision as one column. A joint decision has tuples as labels, and none has one class."""
+        parts = [self._named[name] for name in self.decisions]
+        if len(parts) == 1:
+            return parts[0]
+        codes = np.zeros(len(self), np.int64)
+        for part in parts:
+            known = (codes != MISSING) & (part.codes != MISSING)
+            codes[known] = np.unique(
+                codes[known] * len(part.labels) + part.codes[known], return_inverse=True
+            )[1]
+            codes[~known] = MISSING
+        present, first = np.unique(codes, return_index=True)
+        labels = [tuple(part.value(row) for part in parts) for row in first[present != MISSING]]
+        return Column(self.decisions, codes.astype(np.int32), np.fromiter(labels, object, len(labels)))
+
+    @cached_property
+    def _decided(self) -> "Table | None":
+        kept = (self.classes.codes != MISSING) & (self.weights > 0)
+        if not kept.any():
+            raise InputError(
+                "No row has both a known decision and a frequency above 0. Choose another decision, or none."
+            )
+        return None if kept.all() else self.take(np.flatnonzero(kept))
+
+    @property
+    def decided(self) -> "Table":
+        """The rows that take part in reduction: those with a known decision and a frequency above 0."""
+        return self._decided or self
+
+    def replace(self, columns: Sequence[Column] | None = None, **changes: Any) -> "Table":
+        """This table with other columns, or another `decision`, `frequency`, `ignore`, `objects` or `origin`."""
+        same = {
+            "decision": list(self.decisions),
+            "frequency": self.frequency,
+            "ignore": list(self.ignored),
+            "objects": self.objects,
+            "origin": self.origin,
+        }
+        return Table.of_columns(self.columns if columns is None else columns, **{**same, **changes})
+
+    def take(self, rows: Array) -> "Table":
+        """The table of the rows at these positions."""
+        return self.replace([column.take(rows) for column in self.columns], objects=self.objects[rows])
+
+    def to_frame(self, *, text: bool = False) -> pd.DataFrame:
+        """Every column, in order. With `text`, the cells are the strings that were typed."""
+        cells = {column.name: column.texts() if text else column.values() for column in self.columns}
+        return pd.DataFrame(cells, index=self.objects.rename(None), copy=True)
+
+
+def listed(names: Names | None) -> list[Name]:
+    """One name, several or none, as a list."""
+    if names is None:
+        return []
+    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+
+
+def as_table(data: Any) -> Table:
+    """A table as it is; a frame or an array with its last column as the decision."""
+    return data if isinstance(data, Table) else Table(data)
+
+
+def as_frame(data: Any, columns: Sequence[Name] | None = None) -> pd.DataFrame:
+    """A pandas frame from a table, a pandas or Polars frame, a mapping of columns, or rows."""
+    if isinstance(data, Table):
+        frame = data.to_frame()
+    elif isinstance(data, pd.DataFrame):
+        frame = data
+    elif hasattr(data, "get_columns"):
+        frame = pd.DataFrame({series.name: _from_polars(series) for series in data.get_columns()})
+    elif isinstance(data, str) or hasattr(data, "__fspath__"):
+        raise InputError(f"Expected a table, not the path {str(data)!r}. Open it with read_table().")
+    else:
+        if (
+            isinstance(data, list | tuple)
+            and len({len(row) for row in data if isinstance(row, list | tuple)}) > 1
+        ):
+            raise InputError("The rows differ in length. Give every row one cell for each column.")
+        try:
+            frame = pd.DataFrame(data)
+        except (ValueError, TypeError) as error:
+            raise InputError(f"Expected a Table, a DataFrame or a two-dimensional array: {error}") from error
+        if isinstance(frame.columns, pd.RangeIndex):
+            frame.columns = pd.Index([f"a{position + 1}" for position in frame.columns])
+    if columns is None:
+        return frame
+    if len(columns) != frame.shape[1]:
+        raise InputError(f"{len(columns)} names were given for {frame.shape[1]} columns. Give one for each.")
+    return frame.set_axis(list(columns), axis=1)
+
+
+def _from_polars(series: Any) -> Any:
+    # Polars' own to_pandas() needs pyarrow, and rounds large integers when one cell is null.
+    if hasattr(series.dtype, "categories") and type(series.dtype).__name__ == "Enum":
+        return pd.Categorical(series.to_list(), categories=series.dtype.categories.to_list(), ordered=True)
+    return (
+        pd.array(series.to_list()) if series.dtype.is_integer() and series.null_count() else series.to_numpy()
+    )
+
+
+def _array(cells: pd.Series) -> Any:
+    return cells.to_numpy(copy=True) if isinstance(cells.dtype, np.dtype) else cells.array.copy()
+
+
+def _weights(column: Column, objects: pd.Index) -> Array:
+    counts = column.labels.tolist()
+    valid = [type(count) in (int, float) and count >= 0 and count % 1 == 0 for count in counts]
+    if len(wrong := np.flatnonzero(~np.array([*valid, False])[column.codes])):
+        raise InputError(
+            f"The frequency {column.name!r} of row {objects[wrong[0]]} is {column.value(wrong[0])!r}. "
+            "A frequency must be a whole number, 0 or more."
+        )
+    if max(counts) > MAX_OBJECTS or column.labels[column.codes].sum() > MAX_OBJECTS:
+        raise LimitError(
+            f"The frequencies add up to more than {MAX_OBJECTS:,}. Divide them by a common factor."
+        )
+    return column.labels.astype(np.int64)[column.codes]
