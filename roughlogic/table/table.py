@@ -38,6 +38,8 @@ class Origin:
     decimal: str = "."
     encoding: str = "utf-8"
     header: bool = True
+    values: tuple[str, ...] = ()  # The spellings, such as NA, that the user confirmed to be real values.
+    format: str | None = None  # The file's format, where there was a file.
 
 
 class Table:
@@ -216,7 +218,7 @@ class Table:
         return self._decided or self
 
     def replace(self, columns: Sequence[Column] | None = None, **changes: Any) -> "Table":
-        """This table with other columns, or another `decision`, `frequency`, `ignore`, `objects` or `origin`."""
+        """This table with other columns, `decision`, `frequency`, `ignore`, `objects` or `origin`."""
         same = {
             "decision": list(self.decisions),
             "frequency": self.frequency,

@@ -1,0 +1,105 @@
+"""The options with which every command opens its table."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import pandas as pd
+import typer
+
+from roughlogic.cli.groups import Group
+from roughlogic.runtime.errors import InputError
+from roughlogic.runtime.output import PathLike
+from roughlogic.table import LAST, Table
+from roughlogic.table.readers import Numbered, read_table
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Timeout = Annotated[
+    float | None,
+    typer.Option("--timeout", metavar="SECONDS", help="Stop after this long, and give what was found."),
+]
+
+
+def _option(flag: str, metavar: str, text: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=text, show_default=False)
+
+
+def open_table(
+    path: Annotated[Path, typer.Argument(metavar="TABLE", help="The table's file.")],
+    decision: Annotated[
+        list[str] | None,
+        _option(
+            "--decision",
+            "COLUMN",
+            "The decision, by name or by number from 1; repeat it for a joint decision. "
+            "Default: the file's own, else the last column.",
+        ),
+    ] = None,
+    no_decision: Annotated[bool, typer.Option("--no-decision", help="No column is a decision.")] = False,
+    header: Annotated[
+        bool | None,
+        typer.Option("--header/--no-header", help="Whether the first row holds names.", show_default=False),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, _option("--ignore", "COLUMN", "Leave a column out; may be repeated.")
+    ] = None,
+    frequency: Annotated[
+        str | None, _option("--frequency", "COLUMN", "The column that says how often each row counts.")
+    ] = None,
+    index: Annotated[
+        str | None, _option("--index", "COLUMN", "The column that names the objects. Default: 1, 2, ...")
+    ] = None,
+    missing: Annotated[
+        list[str] | None,
+        _option("--missing", "TEXT", "One more spelling of a missing cell; may be repeated."),
+    ] = None,
+    value: Annotated[
+        list[str] | None,
+        _option("--value", "TEXT", "A spelling, such as NA, that is a value as it stands; may be repeated."),
+    ] = None,
+    delimiter: Annotated[
+        str | None, _option("--delimiter", "CHAR", "What separates cells: a character, 'tab' or 'space'.")
+    ] = None,
+    decimal: Annotated[str | None, _option("--decimal", "CHAR", "The decimal mark: '.' or ','.")] = None,
+    encoding: Annotated[str | None, _option("--encoding", "NAME", "The text encoding, such as gbk.")] = None,
+    format: Annotated[str | None, _option("--format", "NAME", "The file's format, such as arff.")] = None,
+    sheet: Annotated[
+        str | None, _option("--sheet", "SHEET", "A workbook's sheet, by name or by number from 1.")
+    ] = None,
+) -> Table:
+    """Read a table as the command line names things: columns, sheets and objects count from 1."""
+    if decision and no_decision:
+        raise InputError("--decision and --no-decision contradict each other. Give one of them.")
+    table = read_table(
+        path,
+        None if no_decision else [Numbered(name) for name in decision] if decision else LAST,
+        None if frequency is None else Numbered(frequency),
+        ignore=[Numbered(name) for name in ignore or ()],
+        index=None if index is None else Numbered(index),
+        header=header,
+        missing=missing or (),
+        values=value or (),
+        delimiter=delimiter,
+        decimal=decimal,
+        encoding=encoding,
+        format=format,
+        sheet=None if sheet is None else Numbered(sheet),
+    )
+    if table.objects.name is not None:
+        return table
+    return table.replace(objects=pd.RangeIndex(1, len(table) + 1))
+
+
+TableArgument = Annotated[Table, Group(open_table)]
+
+
+def refuse_overwrite(output: PathLike | None, *inputs: PathLike | None) -> None:
+    """Stop if writing `output` would replace one of the inputs, under whatever name or link."""
+    if output is None or not os.path.isfile(output):
+        return
+    for source in inputs:
+        if source is not None and os.path.exists(source) and os.path.samefile(output, source):
+            raise InputError(
+                f"The output {os.fspath(output)} would replace the input {os.fspath(source)}. "
+                "Name another file."
+            )
