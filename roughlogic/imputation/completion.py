@@ -1,0 +1,88 @@
+"""Complete a table."""
+
+from typing import Any
+
+import numpy as np
+
+from roughlogic.imputation.columns import filled
+from roughlogic.imputation.conflicts import Ledger, conflicts
+from roughlogic.imputation.donors import Proposals
+from roughlogic.imputation.fallback import fall_back
+from roughlogic.imputation.grid import Grid
+from roughlogic.imputation.markers import Spellings, settled
+from roughlogic.imputation.result import Fills, Imputation
+from roughlogic.imputation.rounds import METHODS, by_similarity, roustida
+from roughlogic.runtime.budget import Budget
+from roughlogic.runtime.errors import one_of
+from roughlogic.table import Table, as_table
+
+
+def impute(
+    table: Any,
+    method: str = "similarity",
+    *,
+    fallback: bool = True,
+    bins: int | None = None,
+    missing: Spellings = (),
+    values: Spellings = (),
+    timeout: float | None = None,
+) -> Imputation:
+    """Fill the missing conditions and decisions of a table, in rounds, from the rows that resemble each row.
+
+    `"roustida"` fills a cell when the rows that differ from its row on nothing known in both show exactly
+    one value for it. `"similarity"` fills decisions first, then conditions, where the most similar rows
+    (of the same decision) agree, and skips a fill that would create a conflict. The `fallback` gives what
+    is left the column's mode or mean. With `bins`, numeric columns are compared in that many bins of
+    equal frequency. `missing` and `values` say which of the two a text such as "NA" is.
+
+    Known cells never change, and the order of the rows changes no fill. The fills use the decision, so
+    do not score a classifier on them: `roughlogic.sklearn.RoughImputer` is for that.
+
+    Source: Ding and Li, "Improved ROUSTIDA algorithm based on similarity relation vector". The details of
+    `"similarity"` are reconstructed.
+    """
+    one_of("method", method, METHODS)
+    budget = Budget(timeout)
+    table = settled(as_table(table), missing, values)
+    grid = Grid(table, bins)
+    before = conflicts(grid, table)
+    with budget:
+        ledger = Ledger(grid) if method == "similarity" and grid.has_decision else None
+        if method == "similarity":
+            by_similarity(grid, ledger)
+        else:
+            roustida(grid)
+        if fallback:
+            fall_back(grid, ledger)
+
+    made = Proposals.joined([proposals for _, proposals in grid.history])
+    rounds = np.repeat([number for number, _ in grid.history], [len(p.rows) for _, p in grid.history])
+    completed = _completed(table, grid, made)
+    used = map(completed.column, (*table.attributes, *table.decisions))
+    return Imputation(
+        table=completed,
+        method=method,
+        fills=Fills(completed, grid, made, rounds),
+        rounds=int(rounds.max(initial=0)),
+        conflicts_before=before,
+        conflicts=conflicts(grid, table) if len(made.rows) else before,
+        unfilled=sum(int((column.codes < 0).sum()) for column in used),
+        empty_columns=grid.empty,
+        binned=tuple(domain.column.name for domain in grid.domains if domain.binned),
+        stopped=budget.stopped,
+    )
+
+
+def _completed(table: Table, grid: Grid, made: Proposals) -> Table:
+    columns = {column.name: column for column in table.columns}
+    order = np.argsort(made.columns, kind="stable")
+    touched, starts = np.unique(made.columns[order], return_index=True)
+    for column, mine in zip(touched, np.split(order, starts[1:])):
+        domain = grid.domains[column]
+        rows, places = grid.members(made.rows[mine])
+        codes, choices = np.unique(made.codes[mine], return_inverse=True)
+        values = domain.values(codes)
+        columns[domain.column.name] = filled(
+            domain.column, rows, values, choices[places], table.origin.decimal
+        )
+    return table.replace(list(columns.values()))

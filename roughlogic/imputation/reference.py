@@ -1,0 +1,46 @@
+"""Fill new rows from a fixed set of rows. No decision takes part."""
+
+import numpy as np
+
+from roughlogic.imputation.donors import propose, ranked, vagueness
+from roughlogic.imputation.grid import Grid
+from roughlogic.imputation.rounds import METHODS
+from roughlogic.imputation.tolerant import keys
+from roughlogic.runtime.errors import one_of
+from roughlogic.runtime.jit import Array
+from roughlogic.table import Name, Table
+
+
+class Reference:
+    """The known cells of a table without a decision, as donors. New rows are never donors to one another."""
+
+    def __init__(self, table: Table, method: str, bins: int | None) -> None:
+        one_of("method", method, METHODS)
+        grid = Grid(table, bins)
+        self.empty, self._domains = grid.empty, grid.domains
+        self._rows = np.ascontiguousarray(grid.cells[:, grid.conditions])
+        self._ranks = np.zeros(len(self._rows), np.int64)
+        if method == "similarity":
+            self._ranks = ranked(vagueness(self._rows, grid.sizes))
+
+    def fills(self, table: Table, fallback: bool) -> dict[Name, tuple[Array, Array]]:
+        """For each column, the rows that get a value, and the values."""
+        if not self._domains:
+            return {}
+        given = np.array([domain.codes(table.column(domain.column.name)) for domain in self._domains]).T
+        _, first, distinct = np.unique(keys(given), return_index=True, return_inverse=True)
+        cells = given[first]
+        changed = np.arange(len(cells))
+        while len(asking := changed[(cells[changed] < 0).any(axis=1)]):
+            found = propose(cells[asking], cells[asking] < 0, self._rows, self._ranks, len(self._domains))
+            cells[asking[found.rows], found.columns] = found.codes
+            changed = asking[np.unique(found.rows)]
+        fills = {}
+        for column in np.flatnonzero((given < 0).any(axis=0)):
+            domain, rows = self._domains[column], np.flatnonzero(given[:, column] < 0)
+            codes = cells[distinct[rows], column]
+            if fallback:
+                codes[codes < 0] = domain.usual
+            used, choices = np.unique(codes[codes >= 0], return_inverse=True)
+            fills[domain.column.name] = rows[codes >= 0], domain.values(used)[choices]
+        return fills
