@@ -49,8 +49,7 @@ def _models(column: Column) -> Array:
         texts = column.typed[1][used].tolist()
         rows = rows[sorted(range(len(texts)), key=lambda place: (len(texts[place]), texts[place]))]
     models = np.full(len(column.labels) + 1, -1)
-    first = pd.Series(column.codes[rows]).drop_duplicates()
-    models[first.to_numpy()] = rows[first.index]
+    models[column.codes[rows[::-1]]] = rows[::-1]  # The last assignment stays.
     models[MISSING] = -1
     return models
 
@@ -72,5 +71,6 @@ def _extended(cells: Any, codes: Array, numbers: list[Any], texts: list[str]) ->
     elif isinstance(model, Decimal):
         scale = getattr(getattr(cells.dtype, "pyarrow_dtype", None), "scale", None)
         numbers = [Decimal(str(number) if scale is None else f"{number:.{scale}f}") for number in numbers]
-    joined = pd.concat([pd.Series(cells, dtype=cells.dtype), pd.Series(numbers, dtype=cells.dtype)])
-    return joined.to_numpy() if isinstance(cells, np.ndarray) else joined.array
+    if isinstance(cells, np.ndarray):
+        return np.concatenate([cells, np.array(numbers, cells.dtype)])
+    return pd.concat([pd.Series(cells), pd.Series(numbers, dtype=cells.dtype)]).array

@@ -64,7 +64,7 @@ def fall_back(grid: Grid, ledger: Ledger | None) -> None:
 
 
 def _classes(grid: Grid, known: Array) -> Array:
-    """The classes seen that fit the known part of a decision, by frequency. Failing any, each column's mode."""
+    """The classes that fit the known part of a decision, by frequency. Failing any, each column's mode."""
     fitting = np.flatnonzero(((grid.classes == known) | (known < 0)).all(axis=1) & (grid.class_counts > 0))
     if len(fitting):
         return grid.classes[fitting[np.argsort(-grid.class_counts[fitting], kind="stable")]]

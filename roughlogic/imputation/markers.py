@@ -26,7 +26,7 @@ def settled(table: Table, missing: Spellings, values: Spellings) -> Table:
         if column.name in used and column.labels.dtype == object:
             for text in sorted(undeclared.intersection(column.labels)):
                 raise InputError(
-                    f"Column {column.name!r} holds the text {text!r}, which may be a value or a missing cell. "
+                    f"Column {column.name!r} holds the text {text!r}, which may be a value or missing. "
                     f"To fill it, give --missing {text!r} (in Python, missing=[{text!r}]). "
                     f"To keep it, give --value {text!r} (values=[{text!r}])."
                 )

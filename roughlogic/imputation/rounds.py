@@ -18,6 +18,7 @@ from roughlogic.runtime.budget import report, spend
 from roughlogic.runtime.jit import Array
 
 METHODS = ("similarity", "roustida")
+NONE = Proposals.joined([])
 Step = Callable[[Array], Proposals]  # Given a mask of the rows to look at again.
 
 
@@ -50,7 +51,8 @@ def _repeat(grid: Grid, steps: Sequence[Step]) -> None:
             spend()
             proposals = step(mask)
             mask[:] = False
-            changed = np.unique(proposals.rows)
+            if not len(changed := np.unique(proposals.rows)):
+                continue
             before = grid.cells[changed, :-1]
             grid.fill(proposals, number)
             # A fill only narrows tolerance, so it can matter only to rows that tolerated the row before.
@@ -67,7 +69,7 @@ def _ask(
     wanted = (grid.cells < 0) & targets
     queries, donors = np.flatnonzero(asking & wanted.any(axis=1)), np.flatnonzero(giving)
     if not len(queries):
-        return Proposals.joined([])
+        return NONE
     rows = grid.cells[donors]
     if by_similarity:
         ranks = ranked(vagueness(rows[:, grid.conditions], grid.sizes))

@@ -12,6 +12,7 @@ from roughlogic.runtime.jit import Array, kernel
 
 PAIRS = 1 << 20  # In one batch.
 WORK = 1 << 22  # Trie nodes and rows visited in one call of the kernel.
+SORT = 10  # Sorting a row costs about this many branches.
 LEAF = 8  # So few rows are compared one by one.
 
 
@@ -27,9 +28,10 @@ def tolerant(queries: Array, rows: Array) -> Iterator[tuple[Array, Array, Array]
     if not len(queries) or not len(rows):
         return
     for asked, columns in _plans(queries, rows):
-        trie = rows[:, columns]
-        order = np.argsort(keys(trie))
-        trie, wanted = np.ascontiguousarray(trie[order]), np.ascontiguousarray(queries[asked][:, columns])
+        trie, wanted = rows.take(columns, axis=1), queries[asked].take(columns, axis=1)
+        # Queries in sorted order walk the trie from left to right, and find it in the cache.
+        order, walk = np.argsort(keys(trie)), np.argsort(keys(wanted))
+        trie, wanted, asked = trie[order], wanted[walk], asked[walk]
         found = np.empty(len(rows) + PAIRS, np.int32)
         ends = np.zeros(len(asked) + 1, np.int64)
         stack = np.empty((len(columns) + 2, 3), np.int64)
@@ -41,11 +43,28 @@ def tolerant(queries: Array, rows: Array) -> Iterator[tuple[Array, Array, Array]
 
 
 def _plans(queries: Array, rows: Array) -> Iterator[tuple[Array, Array]]:
-    """Groups of queries, each with the order of columns that rules rows out soonest."""
-    sample = rows[:: len(rows) // 1024 + 1]
-    left, right = sample, np.roll(sample, len(sample) // 2, axis=0)
-    columns = np.argsort(((left == right) | (left < 0) | (right < 0)).sum(axis=0), kind="stable")
-    yield np.argsort(keys(queries[:, columns])), columns
+    """Groups of queries, each with an order of the columns that rules rows out soon.
+
+    A query must follow every branch of a column that it lacks. Where that costs more than sorting the rows
+    again, the queries that lack the column get a trie of their own, without it.
+    """
+    sample = rows[:: len(rows) // 512 + 1]
+    other = sample[(np.arange(len(sample)) * 7919 + 1) % len(sample)]  # Neighbours would be too alike.
+    matching = ((sample == other) | ((sample | other) < 0)).mean(axis=0)
+    branches = rows.max(axis=0) + 2
+    pending = [(np.arange(len(queries)), np.argsort(matching, kind="stable"), 0, float(len(rows)))]
+    while pending:
+        asked, columns, start, left = pending.pop()
+        for depth, column in enumerate(columns[start:], start):
+            if len(asked) * left <= SORT * len(rows):
+                break
+            lacking = queries[asked, column] < 0
+            if lacking.sum() * min(left, 2.0 ** min(depth, 30) * branches[column]) > SORT * len(rows):
+                pending.append((asked[lacking], np.delete(columns, depth), depth, left))
+                asked = asked[~lacking]
+            left *= matching[column]
+        if len(asked):
+            yield asked, columns
 
 
 @kernel
