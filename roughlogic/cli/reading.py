@@ -66,6 +66,14 @@ def open_table(
     sheet: Annotated[
         str | None, _option("--sheet", "SHEET", "A workbook's sheet, by name or by number from 1.")
     ] = None,
+    spelling: Annotated[
+        str,
+        _option(
+            "--spelling",
+            "WHAT",
+            "Values that differ only in letter case or date spelling: check (the default), unify or keep.",
+        ),
+    ] = "check",
 ) -> Table:
     """Read a table as the command line names things: columns, sheets and objects count from 1."""
     if decision and no_decision:
@@ -84,8 +92,9 @@ def open_table(
         encoding=encoding,
         format=format,
         sheet=None if sheet is None else Numbered(sheet),
+        spelling=spelling,
     )
-    if table.objects.name is not None:
+    if table.objects.name is not None or not isinstance(table.objects, pd.RangeIndex):
         return table
     return table.replace(objects=pd.RangeIndex(1, len(table) + 1))
 

@@ -1,9 +1,8 @@
 """One column, encoded once: each cell becomes the rank of its value."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from numbers import Integral, Real
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,26 @@ import pandas as pd
 
 from roughlogic.runtime.errors import InputError
 from roughlogic.runtime.jit import Array
+from roughlogic.table.ranking import MISSING, is_number, plain, rank, rank_block
 
 Name = Hashable
-MISSING = -1
+
+
+class Deferred(Sequence[Array]):
+    """The pair of arrays `make(*arguments)`, made when it is first read."""
+
+    def __init__(self, make: Callable[..., tuple[Array, Array]], *arguments: Any) -> None:
+        self._make, self._arguments = make, arguments
+
+    @cached_property
+    def _pair(self) -> tuple[Array, Array]:
+        return self._make(*self._arguments)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._pair[place]
+
+    def __len__(self) -> int:
+        return 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +46,7 @@ class Column:
     nominal: bool = False  # Declared to have no distances, even if its values are numbers.
     order: tuple[Any, ...] | None = None  # Declared, worst first; it may name values that do not occur.
     cells: Any = None  # The array that the user gave, where labels and codes cannot rebuild it.
-    typed: tuple[Array, Array] | None = None  # From a file: `typed[1][typed[0]]` is each cell's text.
+    typed: Sequence[Array] | None = None  # From a file: `typed[1][typed[0]]` is each cell's text.
 
     def __post_init__(self) -> None:
         self.codes.flags.writeable = self.labels.flags.writeable = False
@@ -72,7 +88,7 @@ class Column:
             codes=np.append(np.cumsum(seen) - 1, MISSING).astype(np.int32)[codes],
             labels=self.labels[seen],
             cells=None if self.cells is None else self.cells[rows],
-            typed=None if self.typed is None else (self.typed[0][rows], self.typed[1]),
+            typed=None if self.typed is None else Deferred(_typed_rows, self.typed, rows),
         )
 
     def ordered(self, order: Sequence[Any]) -> "Column":
@@ -94,8 +110,31 @@ class Column:
         return replace(self, codes=codes, labels=self.labels[ascending], order=tuple(declared))
 
 
-def is_number(value: object) -> bool:
-    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
+def _typed_rows(typed: Sequence[Array], rows: Array) -> tuple[Array, Array]:
+    return typed[0][rows], typed[1]
+
+
+def encode_frame(frame: pd.DataFrame) -> list[Column]:
+    """Encode every column of a frame. Columns of one numeric dtype are ranked together."""
+    names = list(frame.columns)
+    groups: dict[Any, list[int]] = {}
+    for at, dtype in enumerate(frame.dtypes.tolist()):
+        together = isinstance(dtype, np.dtype) and (dtype.kind in "iu" or dtype.char == "d")
+        groups.setdefault(dtype if together else None, []).append(at)
+    columns = {}
+    for at in groups.pop(None, []):
+        series = frame.iloc[:, at]
+        copy = series.to_numpy(copy=True) if isinstance(series.dtype, np.dtype) else series.array.copy()
+        columns[at] = encode(names[at], copy)
+    for places in groups.values():
+        chosen = frame if len(places) == len(names) else frame.iloc[:, places]
+        block = chosen.to_numpy().T
+        # Labels and codes rebuild integers exactly, so only floats are kept.
+        floats = block.dtype.kind == "f"
+        block = np.array(block, order="C") if floats else np.ascontiguousarray(block)
+        for at, cells, (codes, labels) in zip(places, block, rank_block(block)):
+            columns[at] = Column(names[at], codes, labels, cells=cells if floats else None)
+    return [columns[at] for at in range(len(names))]
 
 
 def encode(name: Name, cells: Any) -> Column:
@@ -106,70 +145,16 @@ def encode(name: Name, cells: Any) -> Column:
         raise InputError(
             f"Column {name!r} holds cells that cannot be compared ({error}). Make them numbers or text."
         ) from error
-    plain = np.asarray(distinct)
-    ranks, labels = rank(np.asarray(pd.Index(distinct), object) if plain.dtype.kind in "mM" else plain)
+    found = np.asarray(distinct)
+    ranks, labels = rank(np.asarray(pd.Index(distinct), object) if found.dtype.kind in "mM" else found)
     codes = np.append(ranks, MISSING).astype(np.int32)[index]
     categorical = isinstance(cells.dtype, pd.CategoricalDtype)
     column = Column(name, codes, labels, nominal=categorical, cells=cells)
     if categorical and cells.dtype.ordered:
-        return column.ordered([_plain(value) for value in cells.dtype.categories])
-    if labels.dtype == object and len(labels) and (plain.dtype.kind in "mM" or _all_truths(labels)):
+        return column.ordered([plain(value) for value in cells.dtype.categories])
+    if labels.dtype == object and len(labels) and (found.dtype.kind in "mM" or _all_truths(labels)):
         return replace(column, order=tuple(labels))
     return column
-
-
-def rank(values: Array) -> tuple[Array, Array]:
-    """Return each value's rank, and the distinct values ascending. No value may be missing.
-
-    Numbers compare by value, floats to 15 significant digits.
-    """
-    if values.dtype.kind == "f":
-        return _rank_floats(values)
-    if values.dtype.kind in "iu":
-        labels, ranks = np.unique(values, return_inverse=True)
-        return ranks, labels
-    plain = [_plain(value) for value in values.tolist()]
-    distinct = sorted(set(plain), key=_sort_key)
-    place = {value: rank for rank, value in enumerate(distinct)}
-    labels = np.fromiter(distinct, object, len(distinct))
-    if all(type(value) is int and abs(value) < 2**63 for value in distinct):
-        labels = labels.astype(np.int64)
-    elif all(type(value) is float or (type(value) is int and abs(value) < 10**15) for value in distinct):
-        labels = labels.astype(np.float64)
-    return np.array([place[value] for value in plain], np.int64), labels
-
-
-def _rank_floats(values: Array) -> tuple[Array, Array]:
-    if values.dtype.itemsize < 8:  # Widening by way of text keeps float32's 0.1 at 0.1.
-        values = values.astype(str)
-    labels, ranks = np.unique(values.astype(np.float64) + 0.0, return_inverse=True)
-    # Only near neighbours can agree to 15 digits, so only they need the slow rounding.
-    with np.errstate(over="ignore"):
-        close = np.flatnonzero(labels[1:] - labels[:-1] < 2e-14 * np.abs(labels[1:]))
-    if len(close):
-        near = np.union1d(close, close + 1)
-        labels[near] = [_plain(value) for value in labels[near].tolist()]
-        labels, merged = np.unique(labels, return_inverse=True)
-        ranks = merged[ranks]
-    return ranks, labels
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, str):
-        return str(value)
-    if isinstance(value, bool | np.bool_):
-        return bool(value)
-    if isinstance(value, Integral):
-        return int(value)
-    if isinstance(value, Decimal) and value.is_finite() and value == value.to_integral_value():
-        return int(value)
-    return float(f"{float(value):.15g}") + 0.0 if is_number(value) else value
-
-
-def _sort_key(value: Any) -> tuple[int, Any]:
-    if isinstance(value, int | float):
-        return 0, value
-    return (1, value) if isinstance(value, pd.Timedelta) else (2, str(value))
 
 
 def _all_truths(labels: Array) -> bool:

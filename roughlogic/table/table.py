@@ -13,7 +13,7 @@ import pandas as pd
 
 from roughlogic.runtime.errors import InputError, LimitError, unknown
 from roughlogic.runtime.jit import Array
-from roughlogic.table.column import MISSING, Column, Name, encode
+from roughlogic.table.column import MISSING, Column, Name, encode_frame
 
 MAX_OBJECTS = 2_000_000_000  # Frequencies included, so that a count of pairs fits 63 bits.
 
@@ -73,8 +73,7 @@ class Table:
         columns: Sequence[Name] | None = None,
     ) -> None:
         frame = as_frame(data, columns)
-        encoded = [encode(name, _array(cells)) for name, cells in frame.items()]
-        self._assign(encoded, frame.index, Origin(), decision, frequency, ignore, index)
+        self._assign(encode_frame(frame), frame.index, Origin(), decision, frequency, ignore, index)
 
     @classmethod
     def of_columns(
@@ -286,10 +285,6 @@ def _from_polars(series: Any) -> Any:
     return (
         pd.array(series.to_list()) if series.dtype.is_integer() and series.null_count() else series.to_numpy()
     )
-
-
-def _array(cells: pd.Series) -> Any:
-    return cells.to_numpy(copy=True) if isinstance(cells.dtype, np.dtype) else cells.array.copy()
 
 
 def _weights(column: Column, objects: pd.Index) -> Array:

@@ -1,0 +1,138 @@
+"""Values to ranks. Numbers compare by value, and floats to 15 significant digits."""
+
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from roughlogic.runtime.jit import Array
+
+MISSING = -1
+_SHORT = 1000  # Below this many rows, a NumPy call for each column costs more than sorting does.
+_BATCH = 1 << 16  # Cells ranked at once, so that the temporaries stay in the cache.
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
+
+
+def rank(values: Array) -> tuple[Array, Array]:
+    """Return each value's rank, and the distinct values ascending. No value may be missing."""
+    if values.dtype.kind == "f":
+        return _rank_floats(values)
+    if values.dtype.kind in "iu":
+        labels, ranks = np.unique(values, return_inverse=True)
+        return ranks, labels
+    items = values.tolist()
+    kinds = set(map(type, items))
+    if kinds == {float} or (kinds == {int, float} and all(type(v) is float or abs(v) < 1e15 for v in items)):
+        return _rank_floats(values.astype(np.float64))
+    if not kinds <= {str, int} or len(kinds) > 1:
+        items = list(map(plain, items))
+    distinct = sorted(dict.fromkeys(items), key=None if kinds in ({str}, {int}) else _sort_key)
+    place = dict(zip(distinct, range(len(distinct))))
+    labels = np.fromiter(distinct, object, len(distinct))
+    if all(type(value) is int and abs(value) < 2**63 for value in distinct):
+        labels = labels.astype(np.int64)
+    elif all(type(value) is float or (type(value) is int and abs(value) < 10**15) for value in distinct):
+        labels = labels.astype(np.float64)
+    return np.fromiter(map(place.__getitem__, items), np.int64, len(items)), labels
+
+
+def rank_block(block: Array, whole: Array | None = None) -> list[tuple[Array, Array]]:
+    """The codes and labels of each row of a block of integers or float64, in which NaN is missing.
+
+    The rows marked in `whole` hold only integers, and get integer labels.
+    """
+    if block.shape[1] >= _SHORT:
+        marks = [block.dtype.kind != "f"] * len(block) if whole is None else whole
+        ranked = list(map(_rank_long, block, marks))
+    else:
+        step = _BATCH // max(block.shape[1], 1)
+        ranked = [pair for at in range(0, len(block), step) for pair in _rank_short(block[at : at + step])]
+    if whole is None:
+        return ranked
+    return [
+        (codes, labels.astype(np.int64) if mark else labels) for (codes, labels), mark in zip(ranked, whole)
+    ]
+
+
+def _rank_short(block: Array) -> list[tuple[Array, Array]]:
+    order = block.argsort(axis=1)
+    order += np.arange(len(block))[:, None] * block.shape[1]
+    ascending = block.ravel()[order]
+    known = ascending == ascending
+    new = known.copy()
+    new[:, 1:] &= ascending[:, 1:] != ascending[:, :-1]
+    codes = np.empty(block.shape, np.int32)
+    codes.ravel()[order] = new.cumsum(axis=1, dtype=np.int32) * known - 1
+    labels, stops = ascending[new] + block.dtype.type(0), new.sum(axis=1).cumsum().tolist()
+    ranked: list[tuple[Array, Array]] = [
+        (row, labels[start:stop]) for row, start, stop in zip(codes, [0, *stops], stops)
+    ]
+    if block.dtype.kind == "f":
+        for at in np.flatnonzero((_close(ascending) & new[:, 1:]).any(axis=1)):
+            ranked[at] = _rank_long(block[at], False)
+    return ranked
+
+
+def _rank_long(values: Array, whole: bool) -> tuple[Array, Array]:
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if whole and low == low and int(high) - int(low) < 4 * len(values) and int(high) < 2**62:
+        slots = int(high) - int(low) + 1  # Few enough to count, with one more for the missing cells.
+        places = (
+            np.fmin(values - low, slots) if values.dtype.kind == "f" else values.astype(np.intp) - int(low)
+        )
+        places = places.astype(np.intp, copy=False)
+        seen = np.zeros(slots + 1, bool)
+        seen[places] = True
+        ranks = seen.cumsum(dtype=np.int32) - 1
+        ranks[slots] = MISSING
+        return ranks.take(places), (np.flatnonzero(seen[:-1]) + int(low)).astype(values.dtype)
+    # Hashing pays only where values repeat.
+    sample = values[:: max(1, len(values) // 2000)]
+    if len(pd.unique(sample)) == len(sample) and not np.isnan(values.min()):
+        ranks, labels = rank(values)
+        return ranks.astype(np.int32), labels
+    index, distinct = pd.factorize(values)
+    ranks, labels = rank(distinct)
+    return np.append(ranks, MISSING).astype(np.int32).take(index), labels
+
+
+def _rank_floats(values: Array) -> tuple[Array, Array]:
+    if values.dtype.itemsize < 8:  # Widening by way of text keeps float32's 0.1 at 0.1.
+        values = values.astype(str)
+    labels, ranks = np.unique(np.add(values.astype(np.float64, copy=False), 0.0), return_inverse=True)
+    if len(close := np.flatnonzero(_close(labels))):
+        near = np.union1d(close, close + 1)
+        labels[near] = [plain(value) for value in labels[near].tolist()]
+        labels, merged = np.unique(labels, return_inverse=True)
+        ranks = merged[ranks]
+    return ranks, labels
+
+
+def _close(ascending: Array) -> Array:
+    """Only near neighbours can agree to 15 digits, so only they need the slow rounding."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.diff(ascending) < 2e-14 * np.abs(ascending[..., 1:])
+
+
+def plain(value: Any) -> Any:
+    """The Python object that stands for a value."""
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Decimal) and value.is_finite() and value == value.to_integral_value():
+        return int(value)
+    return float(f"{float(value):.15g}") + 0.0 if is_number(value) else value
+
+
+def _sort_key(value: Any) -> tuple[int, Any]:
+    if isinstance(value, int | float):
+        return 0, value
+    return (1, value) if isinstance(value, pd.Timedelta) else (2, str(value))

@@ -1,0 +1,133 @@
+"""From a grid's cells to encoded columns. Plain numbers never become Python objects."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from roughlogic.runtime.budget import report, spend
+from roughlogic.runtime.errors import InputError
+from roughlogic.runtime.jit import Array
+from roughlogic.table.column import Column, Deferred
+from roughlogic.table.ranking import MISSING, rank, rank_block
+from roughlogic.table.readers import kernels, numerals
+from roughlogic.table.readers.document import Field
+from roughlogic.table.readers.grid import Grid, excerpt
+from roughlogic.table.readers.meaning import Conventions, listed_values, meanings
+from roughlogic.table.readers.spelling import Doubt, tidy
+
+_BLOCK_CELLS = 1 << 22
+
+
+def read_columns(
+    grid: Grid, fields: Sequence[Field], aside: Collection[int], rules: Conventions, mark: str
+) -> list[Column]:
+    """Encode every column. Those at the positions `aside` take no part, so nothing in them is an error."""
+    columns = []
+    absent = [value for text in rules.missing if (value := numerals.number(text, mark)) is not None]
+    step = max(1, _BLOCK_CELLS // len(grid))
+    for first in range(0, len(fields), step):
+        block = range(first, min(first + step, len(fields)))
+        values, kinds = grid.numbers(block, mark)
+        plain = [
+            place
+            for place, kind in enumerate(kinds.tolist())
+            if not kind & kernels.UNREAD or _completed(grid, first + place, values, kinds, place, rules, mark)
+        ]
+        if len(plain) < len(block):
+            values, kinds = values[plain], kinds[plain]
+        if absent:
+            values[np.isin(values, np.array(absent, float))] = np.nan
+        ranked = dict(zip(plain, rank_block(values, (kinds & kernels.POINTED) == 0)))
+        for place, at in enumerate(block):
+            field = Field(fields[at].name, fields[at].kind) if at in aside else fields[at]
+            if place in ranked and _as_declared(ranked[place][1], field, rules):
+                nominal = field.kind == "nominal"
+                column = Column(field.name, *ranked[place], nominal, typed=Deferred(_typed, grid, at))
+            else:
+                column = _by_text(grid, at, field, rules, at in aside)
+                spend()
+            columns.append(column.ordered(listed_values(field, rules)) if field.ordered else column)
+        report("Reading the table", 0.3 + 0.7 * block.stop / len(fields))
+        spend()
+    return columns
+
+
+def _completed(
+    grid: Grid, at: int, values: Array, kinds: Array, place: int, rules: Conventions, mark: str
+) -> bool:
+    """Read the cells that the kernel left in a column, if each is a missing cell or an ordinary number."""
+    unread = np.isnan(values[place])
+    if unread.all():
+        return False
+    index, texts = grid[unread].column(at)
+    rest = []
+    for text in texts:
+        value = np.nan if text in rules.missing else numerals.number(text, mark)
+        if value is None or abs(value) >= 1e15:
+            return False
+        rest.append(value)
+    if numerals.has_leading_zero(texts):
+        return False
+    values[place, unread] = np.array(rest)[index] + 0.0
+    kinds[place] |= kernels.POINTED * any(isinstance(value, float) and value == value for value in rest)
+    return True
+
+
+def _as_declared(labels: Array, field: Field, rules: Conventions) -> bool:
+    return field.values is None or set(labels.tolist()) <= set(listed_values(field, rules))
+
+
+def _typed(grid: Grid, at: int) -> tuple[Array, Array]:
+    index, texts = grid.column(at)
+    return index, np.array(texts, object)
+
+
+def _by_text(grid: Grid, at: int, field: Field, rules: Conventions, aside: bool) -> Column:
+    index, typed = grid.column(at)
+    try:
+        return of_texts(index, typed, field, rules, aside)
+    except Doubt as doubt:
+        raise refusal(doubt, field, f"Line {grid.line(first_row(doubt, index, typed))}") from None
+
+
+def of_texts(index: Array, typed: list[str], field: Field, rules: Conventions, aside: bool) -> Column:
+    """The column whose rows hold `typed[index]`."""
+    texts, sizes = tidy(typed), np.bincount(index, minlength=len(typed)).tolist()
+    counts = dict(zip(texts, sizes))
+    if len(counts) < len(texts):
+        counts = dict.fromkeys(texts, 0)
+        for text, size in zip(texts, sizes):
+            counts[text] += size
+    if aside:
+        values = meanings(counts, Field(field.name), replace(rules, spelling="keep", remarks={}))
+    else:
+        values = meanings(counts, field, rules)
+    ranks, labels = rank(np.fromiter(values.values(), object, len(values)))
+    if len(values) < len(texts):
+        place = dict(zip(values, ranks.tolist()))
+        ranks = np.array([place.get(text, MISSING) for text in texts])
+    return Column(
+        field.name,
+        ranks.astype(np.int32)[index],
+        labels,
+        nominal=field.kind == "nominal",
+        cells=_cells(texts, values, index),
+        typed=(index, np.array(typed, object)),
+    )
+
+
+def _cells(texts: list[str], values: Mapping[str, Any], index: Array) -> Array | None:
+    """A code such as 007 compares as a number, but a frame must keep its zeros."""
+    if isinstance(next(iter(values.values()), ""), str) or not numerals.has_leading_zero(values):
+        return None
+    return np.array([text if text in values else None for text in texts], object)[index]
+
+
+def first_row(doubt: Doubt, index: Array, typed: list[str]) -> int:
+    return int(np.array([doubt.text in (text, text.strip('"')) for text in tidy(typed)])[index].argmax())
+
+
+def refusal(doubt: Doubt, field: Field, where: str) -> InputError:
+    return InputError(f"{where}, column {field.name!r}: {excerpt(doubt.text)} {doubt.problem}")

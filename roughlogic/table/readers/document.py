@@ -1,0 +1,118 @@
+"""What a format's reader is given, and what it gives back."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from roughlogic.runtime.errors import InputError, unknown
+from roughlogic.table.readers.grid import BLANKS, Dialect, Grid, excerpt, split
+
+
+class Numbered(str):
+    """A name as typed on the command line: where nothing has that name, a number that counts from 1."""
+
+
+def position(what: str, given: Any, names: Sequence[str]) -> int:
+    """Where a column or sheet stands that is given by its name, its position or a `Numbered` number."""
+    if isinstance(given, str) and given in names:
+        return names.index(given)
+    if isinstance(given, Numbered) and re.fullmatch("[0-9]{1,9}", given) and 1 <= int(given) <= len(names):
+        return int(given) - 1
+    if hasattr(given, "__index__") and not isinstance(given, bool) and -len(names) <= given < len(names):
+        return int(given) % len(names)
+    raise unknown(what, given, names)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said about the file. None means that the reader finds out."""
+
+    header: bool | None = None
+    missing: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+    delimiter: str | None = None
+    decimal: str | None = None
+    sheet: str | int | None = None
+    spelling: str = "check"
+
+
+@dataclass(slots=True)
+class Field:
+    """What a file declares about one column."""
+
+    name: str
+    kind: Literal["numeric", "nominal"] | None = None
+    role: Literal["decision", "ignored", "frequency", "index"] | None = None
+    values: Sequence[str] | None = None  # The only values that it may hold.
+    ordered: bool = False  # Whether `values` ascend.
+    preference: str | None = None
+
+
+@dataclass
+class Document:
+    """A file taken apart: its columns' declarations, and its rows of data."""
+
+    fields: list[Field]
+    grid: Grid
+    missing: tuple[str, ...] = ()  # The format's own markers.
+    header: bool = True
+    notes: list[str] = field(default_factory=list)
+
+
+def lines(data: bytes, comment: str) -> Iterator[tuple[int, str, int]]:
+    """The number, the text and the end of each line that is neither blank nor a comment."""
+    for number, found in enumerate(re.finditer(b"[^\n]*\n", data), 1):
+        if (text := found[0].decode().strip()) and not text.startswith(comment):
+            yield number, text, found.end()
+
+
+def malformed(number: int, text: str, expected: str) -> InputError:
+    return InputError(f"Line {number} should be {expected}, but is {excerpt(text)}. Correct that line.")
+
+
+def cut_short(keyword: str) -> InputError:
+    return InputError(
+        f"It has no line {keyword}. Complete the file, or name another format with --format (format=)."
+    )
+
+
+def without_comments(data: bytes, start: int, mark: bytes) -> bytes:
+    """The data with the comment lines from `start` on made blank, so that lines keep their numbers."""
+    if data.find(mark, start) < 0:
+        return data
+    return data[:start] + re.sub(rb"(?m)^[ \t]*" + mark + rb".*", b"", data[start:])
+
+
+def listing(text: str, delimiter: str = ",", *, backslashes: bool = False) -> list[str]:
+    """The items of a list in a declaration, without their quotes."""
+    grid = split(text.encode() + b"\n", Dialect(delimiter, True, backslashes))
+    return [item for item in grid.row(0) if item] if len(grid) else []
+
+
+def body(
+    data: bytes,
+    start: int,
+    width: int,
+    options: Options,
+    delimiters: str = ",\t" + BLANKS,
+    *,
+    quoting: bool = False,
+) -> Grid:
+    """The rows below a header of declarations, split by the first of `delimiters` that fits the first rows.
+
+    With `quoting`, apostrophes and backslashes work as they do in ARFF.
+    """
+    dialects = [Dialect(mark, quoting, quoting) for mark in options.delimiter or delimiters]
+
+    def misfit(dialect: Dialect) -> float:
+        try:
+            head = split(data, dialect, start, start + 4096)[:20]
+        except InputError:
+            return float("inf")
+        rows = [head.row(row) for row in range(len(head))]
+        return sum(max(width - len(cells), 0) + sum(map(bool, cells[width:])) for cells in rows)
+
+    grid = split(data, min(dialects, key=misfit) if len(dialects) > 1 else dialects[0], start)
+    grid.rectangular(width, "the file declares")
+    return grid

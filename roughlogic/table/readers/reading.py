@@ -1,0 +1,199 @@
+"""One way into every format: options, roles, and the record of what was read."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from roughlogic.runtime.errors import InputError, LimitError, one_of
+from roughlogic.runtime.output import PathLike
+from roughlogic.table.column import Name
+from roughlogic.table.readers import formats, numerals, parquet, source, workbook
+from roughlogic.table.readers.columns import read_columns
+from roughlogic.table.readers.document import Document, Field, Options, position
+from roughlogic.table.readers.grid import BLANKS
+from roughlogic.table.readers.meaning import Conventions
+from roughlogic.table.readers.spelling import tidy
+from roughlogic.table.table import LAST, Names, Origin, Table, listed
+
+_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": BLANKS, "comma": ",", "semicolon": ";"}
+Roles = dict[str, Any]
+
+
+def read_table(
+    path: PathLike,
+    decision: Names | None = LAST,
+    frequency: Name | None = None,
+    *,
+    ignore: Names = (),
+    index: Name | None = None,
+    header: bool | None = None,
+    missing: Iterable[object] = (),
+    values: Iterable[str] = (),
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    format: str | None = None,
+    sheet: str | int | None = None,
+    spelling: str = "check",
+) -> Table:
+    """Read a local file: CSV, TSV, UCI .data, ARFF, KEEL, ISF, LERS, Orange, RSES, Rseslib, Excel or Parquet.
+
+    `decision` defaults to the file's own, else the last column. It, `frequency`, `ignore` and `index` work
+    as in `Table`. An empty cell, `?`, the format's own marker and those in `missing` are missing; so are NA
+    and NaN in an otherwise numeric column. `values` lists spellings that are values as they stand. Numbers
+    compare by value. Texts that differ only in letter case or as spellings of one date stop the read, unless
+    `spelling` is "unify" or "keep". `header`, `delimiter`, `decimal`, `encoding` and `format` are found from
+    the content unless given; where it is ambiguous, the error names the option. `sheet` is a name or a
+    position. `table.origin` records what was found.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected a file's path, not a {type(path).__name__}. For a frame, use Table().")
+    if header is not None and not isinstance(header, bool):
+        raise InputError(f"header must be True, False or None, not {header!r}.")
+    options = Options(
+        header,
+        *_spellings(missing, values),
+        _delimiter(delimiter),
+        None if decimal is None else one_of("decimal mark", decimal, (".", ",")),
+        sheet,
+        one_of("spelling", spelling, ("check", "keep", "unify")),
+    )
+    if format is not None:
+        one_of("format", format, (*formats.FORMATS, *formats.ALIASES))
+        format = formats.ALIASES.get(format, format)
+    roles = {"decision": decision, "frequency": frequency, "ignore": ignore, "index": index}
+    name = os.fsdecode(path)
+    try:
+        return _read(name, format, encoding, options, roles)
+    except (InputError, LimitError) as error:
+        raise type(error)(f"{name}: {error}") from error.__cause__
+
+
+def _spellings(missing: Any, values: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    absent, kept = (tuple(tidy([str(text) for text in listed(given)])) for given in (missing, values))
+    for text in set(absent).intersection(kept):
+        raise InputError(f"{text!r} is given both as missing and as a value. Choose one.")
+    return absent, kept
+
+
+def _delimiter(given: str | None) -> str | None:
+    mark = None if given is None else _DELIMITERS.get(given, given)
+    if mark is not None and not (isinstance(mark, str) and len(mark) == 1 and mark.isascii()):
+        raise InputError(f"The delimiter must be one ASCII character, 'tab' or 'space', not {given!r}.")
+    if mark is not None and mark in '"\r\n\0':
+        raise InputError(f"{given!r} cannot be the delimiter. Choose another.")
+    return mark
+
+
+def _read(name: str, format: str | None, encoding: str | None, options: Options, roles: Roles) -> Table:
+    data = source.load(os.path.expanduser(name))
+    format = format or formats.binary_format(data)
+    found = "utf-8"
+    if format not in ("excel", "parquet"):
+        data, found = source.as_utf8(data, encoding)
+        format = format or formats.text_format(data)
+    if options.sheet is not None and format != "excel":
+        raise InputError(f"Only a workbook has sheets, and this is {format}. Leave --sheet (sheet=) out.")
+    if options.header is False and format not in ("csv", "excel"):
+        raise InputError(f"The {format} format names its columns. Leave --no-header (header=False) out.")
+    if format == "parquet":
+        return _read_parquet(name, data, options, roles)
+    if format == "excel":
+        document = workbook.read(data, options)
+    else:
+        document = formats.TEXT[format].read(
+            data if format == "csv" else source.plainly_spaced(data), options
+        )
+    if not encoding and not found.startswith("utf"):
+        document.notes.append(
+            f"The text was read as {found}. If it looks wrong, give --encoding (encoding=)."
+        )
+    fields, grid = document.fields, document.grid
+    roles, aside = _roles(fields, roles)
+    rules = _conventions(options, document, aside)
+    mark = options.decimal or (rules.usual_mark() if rules.commas else None) or "."
+    if mark == "," and not options.decimal:
+        document.notes.append("Commas in numbers were read as decimal commas.")
+    columns = read_columns(grid, fields, aside, rules, mark)
+    origin = Origin(
+        name,
+        (*rules.missing, *sorted(rules.gaps)),
+        {field.name: field.preference for field in fields if field.preference},
+        (*document.notes, *rules.notes()),
+        grid.dialect.delimiter,
+        mark,
+        found,
+        document.header,
+        tuple(dict.fromkeys([*options.values, *_declared_words(fields, rules)])),
+        format,
+    )
+    return Table.of_columns(columns, origin=origin, **roles)
+
+
+def _read_parquet(name: str, data: bytes, options: Options, roles: Roles) -> Table:
+    frame = parquet.read(data)
+    fields = [Field(str(name)) for name in frame.columns]
+    roles, aside = _roles(fields, roles)
+    rules = _conventions(options, None, aside)
+    columns = parquet.read_columns(frame, fields, aside, rules)
+    missing = (*rules.missing, *sorted(rules.gaps))
+    origin = Origin(name, missing, notes=tuple(rules.notes()), values=options.values, format="parquet")
+    return Table.of_columns(columns, objects=frame.index, origin=origin, **roles)
+
+
+def _roles(fields: Sequence[Field], given: Roles) -> tuple[Roles, set[int]]:
+    """The roles by name, the user's before the file's, and the positions of the columns that take no part."""
+    names = tidy([field.name for field in fields])
+    for field, name in zip(fields, names):
+        field.name = name
+        field.values = field.values and tidy(field.values)
+
+    def places(role: str) -> list[int]:
+        chosen = [] if given[role] is LAST else listed(given[role])
+        return [position("column", type(n)(tidy([n])[0]) if isinstance(n, str) else n, names) for n in chosen]
+
+    chosen = {role: places(role) for role in given}
+    taken = {at for positions in chosen.values() for at in positions}
+    for at, field in enumerate(fields):
+        role = "ignore" if field.role == "ignored" else field.role or ""
+        if role and at not in taken:
+            if role == "decision" and given[role] is not LAST:
+                continue
+            chosen["ignore" if role in ("index", "frequency") and chosen[role] else role].append(at)
+    roles: Roles = {role: [names[at] for at in positions] for role, positions in chosen.items()}
+    for role in ("frequency", "index"):
+        if len(roles[role]) > 1:
+            raise InputError(f"Only one column can be the {role}. Name one.")
+        roles[role] = roles[role][0] if roles[role] else None
+    if given["decision"] is LAST and not roles["decision"]:
+        roles["decision"] = LAST
+    return roles, {*chosen["ignore"], *chosen["index"]}
+
+
+def _conventions(options: Options, document: Document | None, aside: set[int]) -> Conventions:
+    markers = ("", "?", *(document.missing if document else ()), *options.missing)
+    missing = tuple(text for text in dict.fromkeys(markers) if text not in options.values)
+
+    @cache
+    def usual_mark() -> str | None:
+        if document is None or b"," not in document.grid.data:
+            return None
+        used = np.array([at for at in range(len(document.fields)) if at not in aside][:500], int)
+        sample = document.grid[: 50_000 // max(len(used), 50)].sample(used)
+        return numerals.decimal_mark(
+            [text for text in set(tidy(cells)) if text not in missing and not numerals.is_gap(text)]
+            for cells in sample.tolist()
+        )
+
+    commas = document is not None and document.grid.dialect.delimiter != ","
+    return Conventions(missing, options.values, options.spelling, options.decimal, commas, usual_mark)
+
+
+def _declared_words(fields: Sequence[Field], rules: Conventions) -> list[str]:
+    """A value that the file declares is a real one, even if it is spelled NA or None."""
+    declared = {text for field in fields for text in field.values or ()}
+    doubtful = ("na", "nan", "n/a", "none", "null")
+    return sorted(text for text in declared if text.lower() in doubtful and text not in rules.missing)

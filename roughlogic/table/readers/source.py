@@ -1,0 +1,109 @@
+"""From a local path to bytes, and from bytes to UTF-8. The limits on size are stated here."""
+
+import codecs
+import gzip
+import io
+import os
+import zlib
+from itertools import islice
+
+from roughlogic.runtime.errors import InputError, LimitError, unknown
+
+MAX_BYTES = 2_000_000_000  # An offset into the file fits 31 bits.
+MAX_COLUMNS = 1_000_000
+MAX_CELLS = 500_000_000
+
+# The encodings that spreadsheets save in. A short file cannot tell these from rarer ones.
+_LIKELY = ["cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "cp949", "utf-8"]
+_LIKELY += ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+
+
+def load(path: str) -> bytes:
+    """The bytes of a local file, unpacked if it is gzip."""
+    try:
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            check_bytes(size)
+            data = file.read() if size else _bounded(file)
+        if data.startswith(b"\x1f\x8b"):
+            with gzip.open(io.BytesIO(data)) as packed:
+                data = _bounded(packed)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"The gzip file is damaged ({error}). Pack or download it again.") from error
+    except FileNotFoundError as error:
+        cure = "Only local files are read, so download it first." if "://" in path else "Check the path."
+        raise InputError(f"There is no such file. {cure}") from error
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"It cannot be read ({reason}). Name a readable file.") from error
+    return data
+
+
+def _bounded(stream: io.BufferedIOBase) -> bytes:
+    whole = io.BytesIO()
+    while part := stream.read(1 << 24):
+        whole.write(part)
+        check_bytes(whole.tell())
+    return whole.getvalue()
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(f"It holds more than {MAX_BYTES:,} bytes, the limit. Keep fewer rows or columns.")
+
+
+def check_size(rows: int, columns: int, most: int | None = None) -> None:
+    most = most or MAX_CELLS
+    if columns > MAX_COLUMNS:
+        raise LimitError(f"It has more than {MAX_COLUMNS:,} columns, the limit. Keep fewer columns.")
+    if rows * columns > most:
+        raise LimitError(f"It has more than {most:,} cells, the limit. Keep fewer rows or columns.")
+
+
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8 with no byte-order mark and a final line end, and the encoding that it had."""
+    try:
+        name = codecs.lookup(encoding or _encoding(data)).name
+        if name != "utf-8" or not data.isascii():
+            data = data.decode(name).encode()
+    except LookupError as error:
+        raise unknown("encoding", encoding, _LIKELY) from error
+    except UnicodeError as error:
+        raise InputError(
+            f"It is not text in {encoding or 'a usual encoding'} ({error}). "
+            "Save it as UTF-8, or name its encoding with --encoding (encoding=)."
+        ) from error
+    if data.startswith(codecs.BOM_UTF8):
+        data, name = data[3:], "utf-8-sig" if name == "utf-8" else name
+    if (nul := data.find(b"\0")) >= 0:
+        raise InputError(
+            f"Line {line_at(data, nul)} holds a NUL byte, so this is no plain text. "
+            "Remove it, or export the table again as CSV."
+        )
+    check_bytes(len(data))
+    return data if data.endswith((b"\n", b"\r")) else data + b"\n", name
+
+
+def _encoding(data: bytes) -> str:
+    if b"\0" not in data[:100] and (
+        data.isascii() or len(data.decode(errors="ignore").encode()) == len(data)
+    ):
+        return "utf-8"
+    import chardet
+
+    # Rows of plain ASCII would drown a header of three Chinese words.
+    telling = (line for line in io.BytesIO(data) if not line.isascii())
+    sample = data[:100_000] if b"\0" in data[:100] else b"".join(islice(telling, 1000))
+    return chardet.detect(sample, include_encodings=_LIKELY)["encoding"] or "utf-8"
+
+
+def line_at(data: bytes, offset: int) -> int:
+    """The number of the line that holds this byte."""
+    return (
+        1 + data.count(b"\n", 0, offset) + data.count(b"\r", 0, offset) - data.count(b"\r\n", 0, offset + 1)
+    )
+
+
+def plainly_spaced(data: bytes) -> bytes:
+    """The text with one kind of line end, and ordinary spaces for no-break ones."""
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace("\xa0".encode(), b" ")
