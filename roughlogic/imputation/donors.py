@@ -42,7 +42,7 @@ def vagueness(conditions: Array, sizes: Sequence[int]) -> Array:
     """
     products = np.ones(len(conditions), object)
     missing = conditions < 0
-    for column in np.flatnonzero(missing.any(axis=0)):
+    for column in np.flatnonzero(missing.any(axis=0)).tolist():
         products[missing[:, column]] *= sizes[column]
     return products
 

@@ -25,7 +25,7 @@ def fall_back(grid: Grid, ledger: Ledger | None) -> None:
         cells[gaps[:, column], column] = domain.usual_as_compared
 
     classes = cache(lambda known: _classes(grid, np.array(known)))
-    undecided = gaps[:, grid.decisions].any(axis=1)
+    undecided = np.asarray(gaps[:, grid.decisions].any(axis=1))
     known = cells[:, grid.decisions].copy()
     if undecided.any():
         usual = [classes(tuple(parts))[0] for parts in known[undecided].tolist()]

@@ -68,7 +68,7 @@ def _plans(queries: Array, rows: Array) -> Iterator[tuple[Array, Array]]:
 
 
 @kernel
-def _after(rows: Array, column: int, value: int, low: int, high: int) -> int:
+def _after(rows: Array, column: int, value: int | np.int32, low: int, high: int) -> int:
     """The first row of the range whose cell is above `value`."""
     if low == high or rows[low, column] > value:
         return low
