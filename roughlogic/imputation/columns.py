@@ -9,7 +9,7 @@ import pandas as pd
 
 from roughlogic.runtime.jit import Array
 from roughlogic.table import MISSING, Column
-from roughlogic.table.column import rank
+from roughlogic.table.ranking import rank
 
 
 def filled(column: Column, rows: Array, values: Array, choices: Array, decimal: str) -> Column:

@@ -1,9 +1,6 @@
 """roughlogic impute: fill the missing cells of a table."""
 
-import csv
-import io
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,11 +10,10 @@ from roughlogic.cli.reading import Json, TableArgument, Timeout
 from roughlogic.cli.terminal import message, show, show_json, show_table, table_heading, table_summary
 from roughlogic.imputation import Imputation, impute
 from roughlogic.imputation.result import Fill
-from roughlogic.runtime.errors import InputError
+from roughlogic.imputation.writing import cells, layout_for
 from roughlogic.runtime.output import atomic
-from roughlogic.table import Origin, Table
+from roughlogic.table import Table
 
-TEXT_NAMES = (".csv", ".tsv", ".txt", ".data", "")
 SHOWN = 8  # Donors of a fill, and objects of a conflict. JSON has them all.
 
 
@@ -46,14 +42,12 @@ def command(
 
     Without --output or --json, the completed table goes to standard output and a summary to standard error.
     """
-    dialect = _dialect(table.origin, path, output)
-    if output is not None:
-        _check_output(table, path, output)
+    layout = layout_for(table, path.expanduser(), output)
     result = impute(table, method, fallback=fallback, bins=bins, timeout=timeout)
     written = output if result.complete else None
     if written is not None:
         with atomic(written) as file:
-            file.write(_csv(result.table, dialect).encode(dialect.encoding))
+            file.write(layout.write(result.table))
     # Rows without a decision take part here, unlike in a reduction.
     heading = [line for line in table_heading(table) if not line.startswith("Left out:")]
     if json:
@@ -63,60 +57,14 @@ def command(
         _show_details(result)
     else:
         if sys.stdout.isatty():
-            names, *rows = _rows(result.table, header=True)
-            show_table(names, rows)
+            show_table([column.name for column in table.columns], cells(result.table))
         else:
-            sys.stdout.buffer.write(_csv(result.table, dialect).encode(dialect.encoding))
+            sys.stdout.buffer.write(layout.write(result.table))
         message("\n".join([*heading, result.summary()]))
     if output is not None:
         message(f"Wrote {output}." if written else f"{output} was not written, as the work is incomplete.")
     if result.stopped:
         raise typer.Exit(130 if result.stopped == "interrupt" else 3)
-
-
-def _dialect(origin: Origin, path: Path, output: Path | None) -> Origin:
-    """Delimited text goes back as it came, unless the output's name asks for another delimiter."""
-    if origin.format != "csv":
-        origin = Origin(decimal=origin.decimal)
-    suffix = output.suffix.lower() if output and output.suffix.lower() != path.suffix.lower() else None
-    if suffix == ".tsv":
-        return replace(origin, delimiter="\t")
-    if suffix == ".csv" and origin.delimiter.isspace():
-        return replace(origin, delimiter=";" if origin.decimal == "," else ",")
-    return origin
-
-
-def _check_output(table: Table, path: Path, output: Path) -> None:
-    cure = f"Name a new CSV file, such as {output.stem}-filled.csv."
-    if output.suffix.lower() not in TEXT_NAMES and not (output.is_file() and output.samefile(path)):
-        raise InputError(f"The completed table is written as CSV, which {output} would misname. {cure}")
-    if output.is_file() and output.samefile(path) and not _holds_only(table, path):
-        raise InputError(
-            f"Writing CSV over {output} would lose what it holds besides the table's cells, "
-            f"such as its format, declarations or title. {cure}"
-        )
-
-
-def _holds_only(table: Table, path: Path) -> bool:
-    """Whether the file is the table's own cells as delimited text, so that replacing it loses nothing."""
-    origin = table.origin
-    try:
-        with open(path, encoding=origin.encoding, newline="") as file:
-            rows = [row for row in csv.reader(file, delimiter=origin.delimiter) if row]
-    except (UnicodeError, csv.Error):
-        return False
-    return origin.format == "csv" and rows == _rows(table, origin.header)
-
-
-def _rows(table: Table, header: bool) -> list[list[str]]:
-    names = [[str(column.name) for column in table.columns]] if header else []
-    return names + list(map(list, zip(*(column.texts().tolist() for column in table.columns))))
-
-
-def _csv(table: Table, dialect: Origin) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=dialect.delimiter, lineterminator="\n").writerows(_rows(table, dialect.header))
-    return text.getvalue()
 
 
 def _described(table: Table, result: Imputation, written: Path | None) -> dict[str, Any]:
