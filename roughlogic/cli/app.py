@@ -54,7 +54,7 @@ def build(wanted: str | None = None) -> typer.Typer:
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Run one command line and return its exit status."""
+    """Run one command line, and return its exit status."""
     try:
         try:
             with showing_progress():

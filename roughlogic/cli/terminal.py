@@ -67,7 +67,7 @@ def table_summary(table: Table) -> dict[str, Any]:
     spellings: Counter[str] = Counter()
     for column in (*table.conditions, *map(table.column, table.decisions)):
         if len(rows := np.flatnonzero(column.codes == MISSING)):
-            spellings.update(text.strip() for text in column.take(rows).texts())
+            spellings.update(column.take(rows).texts().tolist())
     return {
         "file": table.origin.name,
         "rows": len(table),

@@ -16,14 +16,19 @@ Name = Hashable
 
 
 class Deferred(Sequence[Array]):
-    """The pair of arrays `make(*arguments)`, made when it is first read."""
+    """A column's typed texts, `make(rows)`, which are only made when they are first read."""
 
-    def __init__(self, make: Callable[..., tuple[Array, Array]], *arguments: Any) -> None:
-        self._make, self._arguments = make, arguments
+    def __init__(
+        self, make: Callable[[Array | slice], tuple[Array, Array]], rows: Array | None = None
+    ) -> None:
+        self._make, self._rows = make, rows
 
     @cached_property
     def _pair(self) -> tuple[Array, Array]:
-        return self._make(*self._arguments)
+        return self._make(slice(None) if self._rows is None else self._rows)
+
+    def take(self, rows: Array) -> "Deferred":
+        return Deferred(self._make, rows if self._rows is None else self._rows[rows])
 
     def __getitem__(self, place: Any) -> Any:
         return self._pair[place]
@@ -88,7 +93,7 @@ class Column:
             codes=np.append(np.cumsum(seen) - 1, MISSING).astype(np.int32)[codes],
             labels=self.labels[seen],
             cells=None if self.cells is None else self.cells[rows],
-            typed=None if self.typed is None else Deferred(_typed_rows, self.typed, rows),
+            typed=None if self.typed is None else _typed_rows(self.typed, rows),
         )
 
     def ordered(self, order: Sequence[Any]) -> "Column":
@@ -110,8 +115,8 @@ class Column:
         return replace(self, codes=codes, labels=self.labels[ascending], order=tuple(declared))
 
 
-def _typed_rows(typed: Sequence[Array], rows: Array) -> tuple[Array, Array]:
-    return typed[0][rows], typed[1]
+def _typed_rows(typed: Sequence[Array], rows: Array) -> Sequence[Array]:
+    return typed.take(rows) if isinstance(typed, Deferred) else (typed[0][rows], typed[1])
 
 
 def encode_frame(frame: pd.DataFrame) -> list[Column]:

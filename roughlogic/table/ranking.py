@@ -79,26 +79,45 @@ def _rank_short(block: Array) -> list[tuple[Array, Array]]:
 
 
 def _rank_long(values: Array, whole: bool) -> tuple[Array, Array]:
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    if whole and low == low and int(high) - int(low) < 4 * len(values) and int(high) < 2**62:
-        slots = int(high) - int(low) + 1  # Few enough to count, with one more for the missing cells.
-        places = (
-            np.fmin(values - low, slots) if values.dtype.kind == "f" else values.astype(np.intp) - int(low)
-        )
-        places = places.astype(np.intp, copy=False)
-        seen = np.zeros(slots + 1, bool)
-        seen[places] = True
-        ranks = seen.cumsum(dtype=np.int32) - 1
-        ranks[slots] = MISSING
-        return ranks.take(places), (np.flatnonzero(seen[:-1]) + int(low)).astype(values.dtype)
-    # Hashing pays only where values repeat.
-    sample = values[:: max(1, len(values) // 2000)]
-    if len(pd.unique(sample)) == len(sample) and not np.isnan(values.min()):
+    sample = values[:: max(1, len(values) // 500)]
+    if counted := _count(values, 1 if whole else _scale(sample), whole):
+        return counted
+    # Hashing pays only where values repeat often.
+    sample = np.sort(values[:: max(1, len(values) // 2000)])
+    if np.count_nonzero(sample[1:] == sample[:-1]) < len(sample) // 100 and not np.isnan(values.min()):
         ranks, labels = rank(values)
         return ranks.astype(np.int32), labels
     index, distinct = pd.factorize(values)
     ranks, labels = rank(distinct)
     return np.append(ranks, MISSING).astype(np.int32).take(index), labels
+
+
+def _scale(sample: Array) -> int:
+    """The least power of ten, up to a million, that makes these floats whole; else 0."""
+    sample = sample[np.abs(sample) < 1e8]
+    return next((10**k for k in range(7) if (np.rint(sample * 10**k) / 10**k == sample).all()), 0)
+
+
+def _count(values: Array, scale: int, whole: bool) -> tuple[Array, Array] | None:
+    """Rank without sorting, where the values are multiples of 1 / `scale` in a narrow range."""
+    least, most = float(np.fmin.reduce(values)) * scale, float(np.fmax.reduce(values)) * scale
+    if not (scale and -1e14 < least <= most < min(1e14, least + max(4 * len(values), 1 << 16))):
+        return None
+    low, slots = round(least), round(most) - round(least) + 1
+    if values.dtype.kind != "f":
+        places = np.subtract(values, low, dtype=np.intp, casting="unsafe")
+    else:
+        steps = values if whole else np.rint(values * scale)
+        if not whole and np.fmax.reduce(np.abs(steps / scale - values)) > 0:
+            return None
+        places = np.empty(len(values), np.intp)
+        np.fmin(steps, low + slots, out=places, casting="unsafe")  # One more slot takes the missing cells.
+        places -= low
+    seen = np.zeros(slots + 1, bool)
+    seen[places] = True
+    ranks = seen.cumsum(dtype=np.int32) - 1
+    ranks[slots] = MISSING
+    return ranks.take(places), ((np.flatnonzero(seen[:-1]) + low) / scale).astype(values.dtype)
 
 
 def _rank_floats(values: Array) -> tuple[Array, Array]:

@@ -2,56 +2,81 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from roughlogic.runtime.budget import report, spend
+from roughlogic.runtime.budget import report
 from roughlogic.runtime.errors import InputError
 from roughlogic.runtime.jit import Array
 from roughlogic.table.column import Column, Deferred
 from roughlogic.table.ranking import MISSING, rank, rank_block
 from roughlogic.table.readers import kernels, numerals
 from roughlogic.table.readers.document import Field
-from roughlogic.table.readers.grid import Grid, excerpt
+from roughlogic.table.readers.grid import Grid, excerpt, in_threads
 from roughlogic.table.readers.meaning import Conventions, listed_values, meanings
 from roughlogic.table.readers.spelling import Doubt, tidy
 
-_BLOCK_CELLS = 1 << 22
+_BLOCK = 1 << 24  # Cells held as floats at once.
+_PART = 1 << 18  # Cells that one thread encodes at a time.
 
 
 def read_columns(
     grid: Grid, fields: Sequence[Field], aside: Collection[int], rules: Conventions, mark: str
 ) -> list[Column]:
     """Encode every column. Those at the positions `aside` take no part, so nothing in them is an error."""
-    columns = []
-    absent = [value for text in rules.missing if (value := numerals.number(text, mark)) is not None]
-    step = max(1, _BLOCK_CELLS // len(grid))
-    for first in range(0, len(fields), step):
-        block = range(first, min(first + step, len(fields)))
-        values, kinds = grid.numbers(block, mark)
-        plain = [
-            place
-            for place, kind in enumerate(kinds.tolist())
-            if not kind & kernels.UNREAD or _completed(grid, first + place, values, kinds, place, rules, mark)
-        ]
-        if len(plain) < len(block):
-            values, kinds = values[plain], kinds[plain]
-        if absent:
-            values[np.isin(values, np.array(absent, float))] = np.nan
-        ranked = dict(zip(plain, rank_block(values, (kinds & kernels.POINTED) == 0)))
-        for place, at in enumerate(block):
-            field = Field(fields[at].name, fields[at].kind) if at in aside else fields[at]
-            if place in ranked and _as_declared(ranked[place][1], field, rules):
-                nominal = field.kind == "nominal"
-                column = Column(field.name, *ranked[place], nominal, typed=Deferred(_typed, grid, at))
-            else:
-                column = _by_text(grid, at, field, rules, at in aside)
-                spend()
-            columns.append(column.ordered(listed_values(field, rules)) if field.ordered else column)
-        report("Reading the table", 0.3 + 0.7 * block.stop / len(fields))
-        spend()
+    columns: list[Column] = []
+    for block in _runs(range(len(fields)), _BLOCK // len(grid)):
+        encode = partial(_encode, grid, fields, aside, rules, mark, block.start, *grid.numbers(block, mark))
+        for part, remarks in in_threads(encode, _runs(block, _PART // len(grid))):
+            columns += part
+            for what, where in remarks.items():
+                rules.remarks.setdefault(what, []).extend(where)
+            report("Reading the table", 0.3 + 0.7 * len(columns) / len(fields))
+        del encode
     return columns
+
+
+def _runs(columns: range, size: int) -> list[range]:
+    return [columns[at : at + max(size, 1)] for at in range(0, len(columns), max(size, 1))]
+
+
+def _encode(
+    grid: Grid,
+    fields: Sequence[Field],
+    aside: Collection[int],
+    rules: Conventions,
+    mark: str,
+    first: int,
+    values: Array,
+    kinds: Array,
+    block: range,
+) -> tuple[list[Column], dict[str, list[str]]]:
+    """Encode a run of columns. `values` and `kinds` are what the kernel read, from the column `first` on."""
+    rules = replace(rules, remarks={})  # So that the notes do not depend on which thread ends first.
+    values, kinds = (part[block.start - first : block.stop - first] for part in (values, kinds))
+    plain = [
+        place
+        for place, kind in enumerate(kinds.tolist())
+        if not kind & kernels.UNREAD or _completed(grid, block[place], values, kinds, place, rules, mark)
+    ]
+    if len(plain) < len(block):
+        values, kinds = values[plain], kinds[plain]
+    if absent := [value for text in rules.missing if (value := numerals.number(text, mark)) is not None]:
+        values[np.isin(values, np.array(absent, float))] = np.nan
+    ranked = dict(zip(plain, rank_block(values, (kinds & kernels.POINTED) == 0)))
+    columns = []
+    for place, at in enumerate(block):
+        field = Field(fields[at].name, fields[at].kind) if at in aside else fields[at]
+        if place in ranked and _as_declared(ranked[place][1], field, rules):
+            column = Column(
+                field.name, *ranked[place], field.kind == "nominal", typed=Deferred(partial(_typed, grid, at))
+            )
+        else:
+            column = _by_text(grid, at, field, rules, at in aside)
+        columns.append(column.ordered(listed_values(field, rules)) if field.ordered else column)
+    return columns, rules.remarks
 
 
 def _completed(
@@ -79,8 +104,8 @@ def _as_declared(labels: Array, field: Field, rules: Conventions) -> bool:
     return field.values is None or set(labels.tolist()) <= set(listed_values(field, rules))
 
 
-def _typed(grid: Grid, at: int) -> tuple[Array, Array]:
-    index, texts = grid.column(at)
+def _typed(grid: Grid, at: int, rows: Array | slice) -> tuple[Array, Array]:
+    index, texts = grid[rows].column(at)
     return index, np.array(texts, object)
 
 
@@ -110,7 +135,7 @@ def of_texts(index: Array, typed: list[str], field: Field, rules: Conventions, a
         ranks = np.array([place.get(text, MISSING) for text in texts])
     return Column(
         field.name,
-        ranks.astype(np.int32)[index],
+        ranks.astype(np.int32).take(index),
         labels,
         nominal=field.kind == "nominal",
         cells=_cells(texts, values, index),

@@ -1,7 +1,11 @@
 """Delimited rows, the body of every text format. Cells stay in the file's bytes until asked for."""
 
+import os
 import re
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +15,7 @@ from roughlogic.runtime.jit import Array
 from roughlogic.table.readers import kernels, source
 
 BLANKS = " "  # As a delimiter: any run of spaces and tabs.
-_SLICE = 1 << 22
+_SLICE, _PART = 1 << 22, 1 << 18  # The bytes, and the cells, of one call to a kernel.
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -68,18 +72,25 @@ class Grid:
 
     def numbers(self, columns: range, mark: str) -> tuple[Array, Array]:
         """These columns' plain numbers, columns by rows and NaN elsewhere, and what each column holds."""
-        values, kinds = np.empty((len(columns), len(self))), np.zeros(len(columns), np.uint8)
-        firsts = self.firsts + np.int32(columns.start)
-        kernels.numbers(np.frombuffer(self.data, np.uint8), self.ends, firsts, ord(mark), values, kinds)
-        return values, kinds
+        values, firsts = np.empty((len(columns), len(self))), self.firsts + np.int32(columns.start)
+        step = max(1, _PART // len(columns))
+
+        def read(start: int) -> Array:
+            kinds, stop = np.zeros(len(columns), np.uint8), min(start + step, len(self))
+            kernels.numbers(
+                *kernels.views(self.data), self.ends, firsts, ord(mark), start, stop, values, kinds
+            )
+            return kinds
+
+        return values, np.bitwise_or.reduce(list(in_threads(read, range(0, len(self), step))))
 
     def _distinct(self, cells: Array) -> tuple[Array, list[str]]:
-        data, index = np.frombuffer(self.data, np.uint8), np.empty(len(cells), np.int32)
+        views, index = kernels.views(self.data), np.empty(len(cells), np.int32)
         # A small table stays in the cache, and holds most columns. The second holds any.
-        for most, room in (1 << 11, 1 << 16), (1 << len(cells).bit_length(), len(data) + 1):
-            slots, starts = np.zeros(2 * most, np.int32), np.empty(most + 1, np.int32)
+        for most, room in (1 << 11, 1 << 16), (1 << len(cells).bit_length(), len(self.data) + 1):
+            slots, known = np.zeros(2 * most, np.int32), np.empty((most, 3), np.uint64)
             written = np.empty(room, np.uint8)
-            if (used := kernels.intern(data, self.ends, cells, slots, starts, written, index)) >= 0:
+            if (used := kernels.intern(*views, self.ends, cells, slots, known, written, index)) >= 0:
                 break
         joined = written[:used].tobytes().decode()
         texts = joined.split("\0")[:-1]
@@ -116,14 +127,15 @@ class Grid:
 def split(data: bytes, dialect: Dialect, start: int = 0, stop: int | None = None) -> Grid:
     """The rows that begin in `data[start:stop]`."""
     stop = len(data) if stop is None else min(stop, len(data))
-    octets = np.frombuffer(data, np.uint8)
+    data = data.ljust(8, b"\n")
+    views = kernels.views(data)
     marks = ord(dialect.delimiter), ord("'") * dialect.apostrophes, ord("\\") * dialect.backslashes
     room = min(len(data) - start, _SLICE + 2 * source.MAX_COLUMNS)
     ends, firsts, widths = np.empty((3, room), np.int32)
     parts, total = [(np.array([start - 1], np.int32), firsts[:0], widths[:0])], 1
     while start < stop:
         status, start, cells, rows = kernels.split(
-            octets, start, min(stop, start + _SLICE), *marks, ends, firsts, widths
+            *views, start, min(stop, start + _SLICE), *marks, ends, firsts, widths
         )
         if status == kernels.BAD_QUOTE:
             raise InputError(
@@ -143,6 +155,17 @@ def split(data: bytes, dialect: Dialect, start: int = 0, stop: int | None = None
     grid = Grid(data, dialect, *map(np.concatenate, zip(*parts)))
     source.check_size(0, int(grid.widths.max(initial=0)))
     return grid
+
+
+def in_threads(work: Callable[[Any], Any], parts: Sequence[Any]) -> Iterator[Any]:
+    """`map`, on a few cores. The kernels and NumPy release the interpreter's lock."""
+    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    try:
+        for result in pool.map(work, parts) if len(parts) > 1 else map(work, parts):
+            spend()
+            yield result
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def excerpt(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from string import ascii_lowercase
 from typing import Literal
 
 import numpy as np
@@ -29,6 +30,7 @@ class Evidence:
     fractions: int = 0
     chance: float = 1.0  # That a row of data would hold the new words: Good and Turing's estimate.
     numbered: bool = False  # The numbers look like names: years, 0 1 2 …, or far from their columns.
+    lettered: bool = False  # It begins a, b, c …, as a textbook's header does.
     familiar: bool = False  # Every cell occurs somewhere below.
     repeated: bool = False  # The whole row occurs again. Its copies are not counted as evidence.
 
@@ -41,6 +43,8 @@ class Evidence:
             return "unclear"
         if not self.known_words and not self.numbers:
             return "names" if strong else "probably names"
+        if self.lettered and words:
+            return "probably names"
         if strong and words + self.identifiers >= against:
             return "probably names"
         if self.numbered and words + self.identifiers > against:
@@ -93,6 +97,7 @@ def _examine(grid: Grid, most: int, options: Options) -> Evidence:
             else:
                 found.new_words += 1
                 found.chance *= chance
+    found.lettered = width > 2 and list(map(str.lower, firsts[:-1])) == list(ascii_lowercase[: width - 1])
     found.numbered = _like_names(numbers, outliers, exact=width <= most)
     return found
 

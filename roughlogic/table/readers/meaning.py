@@ -48,9 +48,15 @@ def meanings(counts: dict[str, int], declared: Field, rules: Conventions) -> Map
     values = _numbers(counts, allowed, declared.name, rules)
     if values is None:
         if declared.kind == "numeric":
-            mark = rules.decimal or "."
-            text = next(t for t in counts if not numerals.is_gap(t) and numerals.number(t, mark) is None)
-            raise Doubt(text, f"is no number, though the column is declared numeric. {_or_missing(text)}")
+            for text in counts:
+                if not numerals.is_gap(text) and not numerals.column(
+                    [text], rules.decimal or ".", grouped=False
+                ):
+                    problem = "is no number, though the column is declared numeric."
+                    raise Doubt(text, f"{problem} {_or_missing(text)}")
+            if all(map(numerals.is_gap, counts)):
+                rules.gaps.update(counts)
+                return {}
         values = _words(counts, declared, rules)
     return values if declared.values is None else _declared(values, declared, rules)
 

@@ -8,6 +8,7 @@ from functools import cache
 Number = int | float
 
 _SIGNS = {0x2212: "-", 0x2013: "-", **{code + 0xFEE0: chr(code) for code in b"+,-.0123456789"}}
+_PLAIN, _START = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?"), re.compile(r"\W*\d|[-+]?[iI][nN][fF]")
 _INFINITY = re.compile("[-+]?inf(inity)?", re.I)
 
 
@@ -50,7 +51,9 @@ def column(texts: Sequence[str], mark: str, *, grouped: bool) -> list[Number] | 
 
 def is_numeral(text: str) -> bool:
     """Whether the text is a number under either decimal mark."""
-    return any(column([text], mark, grouped=True) for mark in ".,")
+    if _PLAIN.fullmatch(text):
+        return True
+    return bool(_START.match(text)) and any(column([text], mark, grouped=True) for mark in ".,")
 
 
 def is_gap(text: str) -> bool:

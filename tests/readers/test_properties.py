@@ -1,0 +1,176 @@
+"""Each parser against a writer of its format, against the standard library, and against damage."""
+
+import csv
+import io
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from roughlogic import RoughLogicError, Table
+from roughlogic.table.readers import columns, grid, numerals
+from tests.readers import test_delimited, test_formats
+from tests.readers.looks import names, rows
+
+MORE = settings(max_examples=4 * settings().max_examples)
+
+
+@MORE
+@given(
+    st.lists(st.lists(st.text("ab,;\t \"'\né1", max_size=20), min_size=1, max_size=9), max_size=5),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_splitting_undoes_the_csv_module(lines, delimiter, quoting, end):
+    lines = [[cell.strip() for cell in line] for line in lines]
+    csv.writer(text := io.StringIO(), delimiter=delimiter, quoting=quoting, lineterminator=end).writerows(
+        lines
+    )
+    found = grid.split(text.getvalue().encode(), grid.Dialect(delimiter))
+    assert [found.row(row) for row in range(len(found))] == [line for line in lines if any(line)]
+
+
+@MORE
+@given(
+    st.lists(
+        st.text("0123456789.-e+/:é", min_size=1, max_size=10)
+        | st.from_regex(r"-?[0-9]{0,18}(\.[0-9]{0,22})?(e-?[0-9]{1,2})?", fullmatch=True).filter(bool)
+        | st.floats(-1e6, 1e6).map(repr),
+        min_size=1,
+        max_size=30,
+    )
+)
+def test_the_kernel_and_the_pattern_read_numbers_as_python_does(texts):
+    values, _ = grid.split(("\n".join(texts) + "\n").encode(), grid.Dialect()).numbers(range(1), ".")
+    for text, value in zip(texts, values[0].tolist(), strict=True):
+        try:
+            expected = float(text)
+        except ValueError:
+            assert np.isnan(value) and numerals.number(text) is None
+            continue
+        assert np.isnan(value) or f"{value:.15g}" == f"{expected + 0.0:.15g}"
+        assert numerals.number(text) is None or float(numerals.number(text)) == expected
+        if text.isdecimal() and text[0] != "0" and len(text) <= 15:
+            assert value == numerals.number(text) == int(text)
+
+
+def _arff(header, body, sparse=False):
+    kinds = {True: "real", False: "{sun,rain,Fog,é}"}
+    if sparse:
+        body = [[f"{at} {cell}" for at, cell in enumerate(row) if cell not in ("0", "sun")] for row in body]
+    lines = [("{%s}" if sparse else "%s") % ", ".join(row) for row in body]
+    return ["@relation r", *(f"@attribute {name} {kinds[real]}" for name, real in header), "@data", *lines]
+
+
+def _declared(header, numeric, nominal):
+    return [(numeric if real else nominal) % name for name, real in header]
+
+
+WRITERS = {
+    "csv": lambda header, body: [",".join(name for name, _ in header), *map(",".join, body)],
+    "arff": _arff,
+    "sparse arff": lambda header, body: _arff(header, body, True),
+    "keel": lambda header, body: [
+        line.replace("?", "<null>").replace("@data", f"@outputs {header[-1][0]}\n@data")
+        for line in _arff(header, body)
+    ],
+    "isf": lambda header, body: [
+        "**ATTRIBUTES",
+        *_declared(header, "+ %s: (continuous)", "+ %s: [sun, rain, Fog, é]"),
+        "**EXAMPLES",
+        *map("\t".join, body),
+        "**END",
+    ],
+    "lers": lambda header, body: [
+        "< " + "a " * (len(header) - 1) + "d >",
+        "[ " + " ".join(name for name, _ in header) + " ]",
+        *(" ".join(row).replace("?", "*") for row in body),
+    ],
+    "rses": lambda header, body: [
+        f"TABLE t\nATTRIBUTES {len(header)}",
+        *_declared(header, "%s numeric 2", "%s symbolic"),
+        f"OBJECTS {len(body)}",
+        *(" ".join(row).replace("?", "MISSING") for row in body),
+    ],
+    "rseslib": lambda header, body: [
+        "\\beginheader",
+        *_declared(header, "%s conditional, numeric", "%s nominal"),
+        "\\endheader",
+        *map(" ".join, body),
+    ],
+    "orange": lambda header, body: [
+        "\t".join(name for name, _ in header),
+        "\t".join("continuous" if real else "discrete" for _, real in header),
+        "\t" * (len(header) - 1) + "class",
+        *map("\t".join, body),
+    ],
+}
+
+
+@st.composite
+def tables(draw):
+    kinds = draw(st.lists(st.booleans(), min_size=2, max_size=5))
+    number = st.integers(-5, 5) | st.integers(-(10**6), 10**6).map(lambda whole: whole / 100)
+    row = st.tuples(
+        *(st.none() | (number if real else st.sampled_from(["sun", "rain", "Fog", "é"])) for real in kinds)
+    )
+    return [(f"x{at}", real) for at, real in enumerate(kinds)], draw(
+        st.lists(row.map(list), min_size=1, max_size=6)
+    )
+
+
+@pytest.mark.parametrize("format", WRITERS)
+@given(table=tables(), end=st.sampled_from(["\n", "\r\n", "\r"]))
+def test_reading_undoes_writing(read, format, table, end):
+    header, body = table
+    texts = [["?" if cell is None else str(cell) for cell in row] for row in body]
+    found = read("\n".join(WRITERS[format](header, texts)).replace("\n", end))
+    assert (names(found), rows(found)) == ([name for name, _ in header], body)
+    assert (found.origin.format, found.decisions) == (format.split()[-1], (header[-1][0],))
+
+
+SAMPLES = [
+    getattr(test_formats, name) for name in ("ARFF", "KEEL", "ISF", "LERS", "RSES", "RSESLIB", "ORANGE")
+]
+SAMPLES += [test_delimited.SAVED[how] for how in ("title", "decimal commas", "blanks", "quoted")]
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=range(len(SAMPLES)))
+@given(
+    edits=st.lists(
+        st.tuples(st.floats(0, 1), st.integers(0, 30), st.text("\"'\\,;\t \n{}[]%@?1.é\xa0", max_size=3)),
+        min_size=1,
+        max_size=3,
+    )
+)
+def test_a_damaged_file_is_read_or_refused_but_never_crashes(read, sample, edits):
+    for share, cut, added in edits:
+        at = int(share * len(sample))
+        sample = sample[:at] + added + sample[at + cut :]
+    with suppress(RoughLogicError):
+        table = read(sample)
+        assert table.to_frame().shape == table.to_frame(text=True).shape == (len(table), len(table.columns))
+
+
+def test_a_large_file_read_in_slices_and_threads_equals_its_frame(read, monkeypatch):
+    for module, name in (grid, "_SLICE"), (grid, "_PART"), (columns, "_PART"), (columns, "_BLOCK"):
+        monkeypatch.setattr(module, name, 15_000 if name == "_BLOCK" else 1000)
+    random, size = np.random.default_rng(0), 5000
+    frame = pd.DataFrame(
+        {
+            "small": random.integers(-3, 9, size),
+            "large": random.integers(10**14, size=size),
+            "cents": np.where(random.random(size) < 0.1, np.nan, random.integers(9999, size=size) / 100),
+            "floats": random.normal(size=size),
+            "id": [f"a long, quoted name {number}" for number in random.integers(10**6, size=size)],
+            "d": random.choice(["p", "q"], size),
+        }
+    )
+    for ours, theirs in zip(read(frame.to_csv(index=False)).columns, Table(frame).columns, strict=True):
+        assert np.array_equal(ours.codes, theirs.codes)
+        shown = "{:.15g}".format if ours.numeric else str
+        assert list(map(shown, ours.labels)) == list(map(shown, theirs.labels))
