@@ -9,15 +9,17 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
 from numbers import Real
 from types import TracebackType
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from roughlogic.runtime.errors import InputError
 from roughlogic.runtime.jit import clock
 
 Reason = Literal["timeout", "interrupt", "work", "limit"]
 Watcher = Callable[[str, float | None], None]
+Item = TypeVar("Item")
 
 _open: ContextVar[tuple["Budget", ...]] = ContextVar("budgets", default=())
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
@@ -76,6 +78,29 @@ class Budget:
         if self._pressed:
             raise KeyboardInterrupt
         self._pressed = True
+
+
+@contextmanager
+def deferred_interrupt() -> Iterator[None]:
+    """In this block Ctrl-C strikes only in `spend()`. The caller catches it there, and finishes what it writes."""
+    with Budget() as budget:
+        try:
+            yield
+        except KeyboardInterrupt:
+            budget._interruptible = False
+            raise
+        budget._pressed = False
+
+
+def metered(items: Iterator[Item], budget: Budget) -> Iterator[Item]:
+    """The items that come within the budget. It is open only while an item is being made."""
+    while not budget.stopped:
+        taken: list[Item] = []
+        with budget:
+            taken.extend(islice(items, 1))
+        if not taken:
+            return
+        yield taken[0]
 
 
 def spend(work: float = 0) -> None:

@@ -1,0 +1,111 @@
+"""`roughlogic approximate`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from roughlogic.cli.model import Attributes, RelationOptions, columns, option, split
+from roughlogic.cli.reading import Json, TableArgument, Timeout
+from roughlogic.cli.results import document, whole_or_nothing
+from roughlogic.cli.terminal import show, show_json, show_table, table_heading
+from roughlogic.discernment.definition import ratio
+from roughlogic.measures import functions
+from roughlogic.measures.approximations import REGIONS, approximate, approximations
+from roughlogic.relations import Dominance, Equivalence, Relation
+from roughlogic.runtime.display import braces
+from roughlogic.table import Name, Table
+
+_LISTED_ROWS = 50  # The objects of a table this small are listed unasked.
+
+
+def command(
+    table: TableArgument,
+    relation: RelationOptions,
+    attributes: Attributes = None,
+    objects: Annotated[
+        str | None, option("--objects", "1,2,5", "Approximate this set of objects, not the decision classes.")
+    ] = None,
+    members: Annotated[
+        bool, typer.Option("--members", help="List the objects, even of a long table.")
+    ] = False,
+    timeout: Timeout = None,
+    as_json: Json = False,
+) -> None:
+    """Show approximations, dependency, granularity, entropy and significance."""
+    chosen = [
+        table.attributes[k]
+        for k in table.positions(None if attributes is None else columns(table, attributes))
+    ]
+    listing = members or len(table) <= _LISTED_ROWS
+    with whole_or_nothing(timeout):
+        sets = {}
+        if objects is not None:
+            names = {str(name): name for name in table.objects.tolist()}
+            wanted = [names.get(item, item) for item in split(objects)]
+            sets["given set"] = approximate(table, wanted, chosen, relation=relation)
+        elif table.decisions:
+            found = approximations(table, chosen, relation=relation)
+            sets = {found.label(key): approximation for key, approximation in found.items()}
+        measures = _measures(table, chosen, relation)
+        weights = functions.significances(table, chosen, relation=relation) if table.decisions else {}
+        blocks = None
+        if listing and isinstance(relation, Equivalence) and table.objects.is_unique:
+            place = {name: row for row, name in enumerate(table.objects.tolist())}
+            blocks = [sorted(block, key=place.__getitem__) for block in functions.partition(table, chosen)]
+    notes = relation.notes(relation.prepare(table))
+    if as_json:
+        regions = [
+            {
+                "set": label,
+                **{f"{key}_size" if key in REGIONS else key: value for key, value in each.figures().items()},
+            }
+            | {region: each.listed(region) for region in REGIONS[: 4 + listing]}
+            for label, each in sets.items()
+        ]
+        facts = {"relation": relation.parameters(), "notes": notes, "attributes": chosen, **measures}
+        facts |= {"significance": weights, "approximations": regions} | (
+            {"partition": blocks} if blocks else {}
+        )
+        return show_json(document("approximations", table, facts))
+    lines = [
+        f"Relation: {relation}; a missing condition cell {relation.missing}",
+        *(f"Note: {n}" for n in notes),
+    ]
+    show("\n".join([*table_heading(table), *lines, f"Attributes: {braces(chosen)}", ""]))
+    if sets:
+        rows = [(label, *each.figures().values()) for label, each in sets.items()]
+        rows = [(*row[:-2], ratio(row[-2]), "yes" if row[-1] else "no") for row in rows]
+        show_table(["set", "size", *REGIONS[1:], "accuracy", "definable"], rows)
+        show()
+    if blocks:
+        show(f"Partition: {' '.join(map(braces, blocks))}\n")
+    for label, each in sets.items() if listing else ():
+        show(
+            "".join(
+                [f"{label}\n", *(f"  {region}: {braces(each.listed(region))}\n" for region in REGIONS[1:])]
+            )
+        )
+    show_table(
+        ["measure", "value"], [(name.replace("_", " "), ratio(value)) for name, value in measures.items()]
+    )
+    if weights:
+        show()
+        show_table(["attribute", "significance"], [(name, ratio(value)) for name, value in weights.items()])
+    return None
+
+
+def _measures(table: Table, chosen: list[Name], relation: Relation) -> dict[str, Any]:
+    measures: dict[str, Any] = {"granularity": functions.granularity(table, chosen, relation=relation)}
+    if table.decisions:
+        measures = {
+            "dependency": functions.dependency(table, chosen, relation=relation),
+            "full_table_dependency": functions.dependency(table, relation=relation),
+            **measures,
+            "relative_granularity": functions.granularity(table, chosen, relative=True, relation=relation),
+            "conditional_entropy": functions.entropy(table, chosen, relation=relation),
+        }
+        if isinstance(relation, Dominance):
+            measures["modified_granularity"] = functions.modified_granularity(
+                table, chosen, relation=relation
+            )
+    return measures

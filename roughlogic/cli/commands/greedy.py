@@ -1,0 +1,52 @@
+"""`roughlogic greedy`."""
+
+from typing import Annotated
+
+from roughlogic.cli.model import Preserve, RelationOptions, option
+from roughlogic.cli.reading import Json, TableArgument, Timeout
+from roughlogic.cli.results import document, show_heading, whole_or_nothing
+from roughlogic.cli.terminal import show, show_json, show_table
+from roughlogic.reduction.disrs import THETA, disrs
+from roughlogic.reduction.greedy import MEASURES, greedy_reduct
+from roughlogic.runtime.errors import InputError, one_of
+
+
+def command(
+    table: TableArgument,
+    relation: RelationOptions,
+    preserve: Preserve = None,
+    measure: Annotated[
+        str | None,
+        option(
+            "--measure", "NAME", f"{', '.join(MEASURES)} or disrs. Default: the one that matches --preserve."
+        ),
+    ] = None,
+    direction: Annotated[
+        str | None, option("--direction", "WAY", "forward (the default) or backward.")
+    ] = None,
+    theta: Annotated[
+        float | None,
+        option("--theta", "SHARE", f"DISRS: the share of pairs that may be lost (default {THETA})."),
+    ] = None,
+    timeout: Timeout = None,
+    as_json: Json = False,
+) -> None:
+    """Find one reduct quickly, and show each step."""
+    if measure is not None:
+        one_of("measure", measure, [*MEASURES, "disrs"])
+    if measure == "disrs" and (preserve not in (None, "pairwise") or direction not in (None, "backward")):
+        raise InputError("DISRS works backward, on pairwise reducts. Leave out --preserve and --direction.")
+    if measure != "disrs" and theta is not None:
+        raise InputError("--theta belongs to DISRS. Add --measure disrs, or leave it out.")
+    with whole_or_nothing(timeout):
+        if measure == "disrs":
+            found = disrs(table, theta=THETA if theta is None else theta, relation=relation)
+        else:
+            found = greedy_reduct(
+                table, measure, direction=direction or "forward", relation=relation, preserve=preserve
+            )
+    if as_json:
+        return show_json(document("greedy", table, found.to_dict()))
+    show_heading(table, found.definition)
+    show_table(["step", "attribute", "size", found.measure], found.rows())
+    return show("\n".join(["", *found.summary()]))

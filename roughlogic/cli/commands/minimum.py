@@ -1,0 +1,47 @@
+"""`roughlogic minimum`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from roughlogic.cli.listing import show_reducts
+from roughlogic.cli.model import Jobs, Preserve, RelationOptions, Slack, assignments, number, option, split
+from roughlogic.cli.reading import Json, TableArgument, Timeout
+from roughlogic.cli.results import document, finish, show_heading
+from roughlogic.cli.terminal import show, show_json
+from roughlogic.reduction.minimum import minimum_reduct, minimum_reducts
+from roughlogic.runtime.errors import InputError
+
+
+def command(
+    table: TableArgument,
+    relation: RelationOptions,
+    preserve: Preserve = None,
+    slack: Slack = 0,
+    every: Annotated[bool, typer.Option("--all", help="List all the minimum reducts.")] = False,
+    limit: Annotated[int | None, option("--limit", "N", "With --all, stop after this many.")] = None,
+    costs: Annotated[
+        list[str] | None, option("--costs", "A=2,B=0.5", "Minimise the cost; other attributes cost 1.")
+    ] = None,
+    engine: Annotated[str, option("--engine", "NAME", "auto (the default), search or maxsat.")] = "auto",
+    timeout: Timeout = None,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Find a smallest or cheapest reduct, or all of them."""
+    if limit is not None and not every:
+        raise InputError("--limit applies to the list that --all gives. Add --all, or leave it out.")
+    prices = assignments(table, [item for text in costs or () for item in split(text)], "--costs")
+    asked: dict[str, Any] = {"relation": relation, "preserve": preserve, "slack": slack, "engine": engine}
+    asked |= {"costs": {name: number(text, "--costs") for name, text in prices.items()} or None}
+    if every:
+        found = minimum_reducts(table, limit=limit, timeout=timeout, jobs=jobs, **asked)
+        show_reducts(table, found, as_json)
+        return finish(found.stopped)
+    best = minimum_reduct(table, timeout=timeout, jobs=jobs, **asked)
+    if as_json:
+        show_json(document("minimum", table, best.to_dict()))
+    else:
+        show_heading(table, best.definition)
+        show("\n".join(best.summary()))
+    return finish(best.stopped)

@@ -1,0 +1,1 @@
+"""Monotone CNFs and their minimal hitting sets. Nothing here knows of tables."""

@@ -1,0 +1,146 @@
+"""Absorption: keep the clauses that hold no other clause.
+
+Clauses are tested against 512 smaller ones at a time. For each byte of a clause, a table gives the
+bitset of those whose same byte is a subset of it, so a test is one AND of a vector for each byte.
+"""
+
+import numpy as np
+
+from roughlogic.logic.sets import deal_by_size, sizes, union
+from roughlogic.runtime.budget import spend
+from roughlogic.runtime.intrinsics import (
+    ALL,
+    BLOCK,
+    LANES,
+    NONE,
+    ONE,
+    both,
+    load,
+    lowest,
+    occupied,
+    spread,
+    store,
+    without,
+)
+from roughlogic.runtime.jit import Array, kernel
+
+_INDEXED_BYTES = 32  # The table then stays in cache. Wider clauses have their other words compared directly.
+
+
+def absorb(clauses: Array) -> Array:
+    """The minimal clauses, each once, by ascending size."""
+    rest = np.empty(clauses.shape, np.uint64)
+    counts = np.bincount(sizes(clauses))
+    deal_by_size(np.ascontiguousarray(clauses), np.cumsum(counts) - counts, rest)
+    kept = 0
+    while kept < len(rest):
+        block = rest[kept : kept + BLOCK].copy()
+        minimal, left = _sift(block, rest[kept:], len(block))
+        rest = rest[: kept + left]
+        kept += minimal
+    return rest.copy()
+
+
+def hitting(clauses: Array, sets: Array) -> Array:
+    """Those of the sets that meet every clause, in their order."""
+    outside = ~sets
+    for start in range(0, len(clauses), BLOCK):
+        if len(outside):
+            outside = outside[: _sift(clauses[start : start + BLOCK], outside, 0)[1]]
+    return ~outside
+
+
+class Absorber:
+    """Collects clauses in memory that grows with the minimal ones, not with all that were added."""
+
+    def __init__(self, start: Array) -> None:
+        self._kept = start
+        self._waiting: list[Array] = []
+        self._rows = 0
+
+    def add(self, clauses: Array) -> None:
+        """Take these clauses. The array is overwritten."""
+        if len(self._kept):  # The shortest clauses absorb most, and sifting is cheaper than sorting.
+            clauses = clauses[: _sift(self._kept[:BLOCK], clauses, 0)[1]]
+        self._waiting.append(clauses.copy())
+        self._rows += len(clauses)
+        if self._rows > 2048 + 4 * len(self._kept):
+            self.clauses()
+
+    def clauses(self) -> Array:
+        if self._waiting:
+            self._kept = absorb(np.concatenate([self._kept, *self._waiting]))
+            self._waiting, self._rows = [], 0
+        return self._kept
+
+
+def _sift(block: Array, clauses: Array, own: int) -> tuple[int, int]:
+    """Move the clauses that hold none of `block` to the front. Return how many of the own, and of all, stay.
+
+    The first `own` clauses are the block itself; only those before it can absorb one of them.
+    """
+    octets = min(-(-union(block).bit_length() // 8), _INDEXED_BYTES)
+    table = np.empty((octets * 256 + 1) * LANES, np.uint64)
+    _index(block, octets, table)
+    minimal = left = _filter(block, octets, table, clauses, 0, own, 0, True)
+    step = max(1, 2**21 // clauses.shape[1] ** 2)
+    for start in range(own, len(clauses), step):
+        end = min(start + step, len(clauses))
+        left = _filter(block, octets, table, clauses, start, end, left, False)
+        spend((end - start) * (2 + octets // 2))
+    spend(20_000)
+    return minimal, left
+
+
+@kernel
+def _index(block: Array, octets: int, table: Array) -> None:
+    everyone = octets * 256 * LANES
+    holders = np.zeros((octets * 8 + 64) * LANES, np.uint64)
+    store(table, everyone, spread(NONE))
+    for k in range(len(block)):
+        bit = ONE << np.uint64(k & 63)
+        table[everyone + (k >> 6)] |= bit
+        for w in range((octets + 7) // 8):
+            word = block[k, w]
+            while word:
+                holders[(64 * w + lowest(word)) * LANES + (k >> 6)] |= bit
+                word &= word - ONE
+    # Entry v of a byte's table holds the clauses that have no variable among the bits of v.
+    for octet in range(octets):
+        base = octet * 256 * LANES
+        store(table, base, spread(ALL))
+        for v in range(1, 256):
+            holding = load(holders, (8 * octet + lowest(np.uint64(v))) * LANES)
+            store(table, base + v * LANES, without(load(table, base + (v & (v - 1)) * LANES), holding))
+
+
+@kernel
+def _filter(
+    block: Array, octets: int, table: Array, clauses: Array, start: int, end: int, left: int, own: bool
+) -> int:
+    words = clauses.shape[1]
+    raw = clauses.view(np.uint8)
+    lanes = np.zeros(2 * LANES, np.uint64)  # Room for one vector, and the block's clauses before this one.
+    everyone = load(table, octets * 256 * LANES)
+    for k in range(start, end):
+        inside = everyone
+        if own:
+            inside = load(lanes, LANES)
+            lanes[LANES + (k >> 6)] |= ONE << np.uint64(k & 63)
+        for octet in range(octets):
+            inside = both(inside, load(table, (octet * 256 + 255 - raw[k, octet]) * LANES))
+        absorbed = occupied(inside)
+        if octets == _INDEXED_BYTES and absorbed:
+            store(lanes, 0, inside)
+            absorbed = False
+            for lane in range(LANES):
+                while lanes[lane] and not absorbed:
+                    other, w = 64 * lane + lowest(lanes[lane]), _INDEXED_BYTES // 8
+                    lanes[lane] &= lanes[lane] - ONE
+                    while w < words and block[other, w] & ~clauses[k, w] == NONE:
+                        w += 1
+                    absorbed = w == words
+        for w in range(words):
+            clauses[left, w] = clauses[k, w]
+        left += not absorbed
+    return left

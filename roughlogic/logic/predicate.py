@@ -1,0 +1,44 @@
+"""Any monotone test of a set of variables, as a source of clauses."""
+
+from collections.abc import Callable
+
+from roughlogic.logic.clauses import shed
+from roughlogic.logic.sets import family, masks_of, members
+from roughlogic.runtime.budget import spend
+from roughlogic.runtime.errors import InputError
+from roughlogic.runtime.jit import Array
+
+
+class Predicate:
+    """A failing set is grown until it is maximal. What is left outside it is a clause."""
+
+    def __init__(self, holds: Callable[[int], bool], width: int) -> None:
+        self.width = width
+        self._holds = holds
+        self._accepted: list[int] = []
+
+    def test(self, candidates: Array) -> tuple[Array, Array]:
+        accepted, missed = [], []
+        for mask in masks_of(candidates):
+            if any(not clause & mask for clause in missed):
+                continue
+            if self._ask(mask):
+                accepted.append(mask)
+            else:
+                missed.append(self._clause(mask))
+        self._accepted += accepted
+        if any(not clause & mask for clause in missed for mask in self._accepted):
+            raise InputError(
+                "The predicate is not monotone: it holds for a set and fails for a superset of it. "
+                "Minimal sets can be enumerated only if adding a name never turns it false."
+            )
+        return family(accepted, self.width), family(missed, self.width)
+
+    def _ask(self, mask: int) -> bool:
+        spend(20_000)
+        return bool(self._holds(mask))
+
+    def _clause(self, failing: int) -> int:
+        everything = (1 << self.width) - 1
+        outside = everything & ~failing
+        return shed(lambda clause: not self._ask(everything & ~clause), outside, members(outside))

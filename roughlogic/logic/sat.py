@@ -1,0 +1,85 @@
+"""The `sat` engine: find a minimal model, block its supersets, and go on with what was learnt.
+
+A solver that decides every variable false first gives minimal models (Di Rosa, Giunchiglia and
+Maratea, "Solving satisfiability problems with preferences", 2010).
+"""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from pysat.card import CardEnc, EncType
+from pysat.solvers import Solver
+
+from roughlogic.logic.clauses import Clauses
+from roughlogic.logic.engine import Engine
+from roughlogic.logic.presolve import transposed
+from roughlogic.logic.sets import family, masks_of, members
+from roughlogic.logic.solver import NAME, Interruptible, add_clauses, literals, true_variables
+from roughlogic.runtime.budget import Stopped, report, spend
+from roughlogic.runtime.jit import Array
+
+_BATCH = 64
+
+
+class Sat(Engine):
+    name = "sat"
+
+    def transversals(self, clauses: Clauses, include: int, bound: int) -> Iterator[Array]:
+        batch: list[int] = []
+        try:
+            for number, model in enumerate(_minimal_models(clauses, include, bound), 1):
+                batch.append(model)
+                if len(batch) >= min(_BATCH, number // 4):
+                    full, batch = batch, []
+                    yield family(full, clauses.width)
+                    report(f"Solving: {number:,} found")
+        except (Stopped, KeyboardInterrupt):
+            yield family(batch, clauses.width)
+            raise
+        yield family(batch, clauses.width)
+
+
+def _minimal_models(clauses: Clauses, include: int, bound: int) -> Iterator[int]:
+    masks, holding = masks_of(clauses.sets), masks_of(transposed(clauses))
+    with Solver(name=NAME) as raw:
+        solver = Interruptible(raw)
+        add_clauses(raw, masks)
+        top = _require(raw, masks, include, clauses.width)
+        if bound < clauses.variables.bit_count():
+            at_most = CardEnc.atmost(literals(clauses.variables), bound, top, encoding=EncType.kmtotalizer)
+            raw.append_formula(at_most.clauses)
+        raw.set_phases([-literal for literal in range(1, clauses.width + 1)])
+        while solver.solve():
+            chosen = _shrink(true_variables(raw.get_model(), clauses.width), holding)
+            yield sum([1 << variable for variable in chosen])
+            raw.add_clause([-1 - variable for variable in chosen])
+
+
+def _require(solver: Any, masks: list[int], include: int, top: int) -> int:
+    """Make each included variable the only true one of some clause. Return the last literal used."""
+    fresh = count(top + 1)
+    for variable in members(include):
+        solver.add_clause([variable + 1])
+        witnesses = []
+        for mask in masks:
+            if mask & include == 1 << variable:
+                witnesses.append(next(fresh))
+                solver.append_formula([[-witnesses[-1], -other] for other in literals(mask & ~include)])
+                spend(10_000)
+        solver.add_clause(witnesses)
+    return next(fresh) - 1
+
+
+def _shrink(chosen: list[int], holding: list[int]) -> list[int]:
+    """Drop variables until each is alone in some clause. Auxiliary variables can spoil minimality."""
+    while True:
+        once = twice = 0
+        for variable in chosen:
+            twice |= once & holding[variable]
+            once |= holding[variable]
+        once ^= twice
+        spare = [variable for variable in chosen if not holding[variable] & once]
+        if not spare:
+            return chosen
+        chosen.remove(spare[0])

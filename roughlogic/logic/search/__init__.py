@@ -1,0 +1,112 @@
+"""The `search` engine: a bitset search whose state is a queue of tasks."""
+
+import hashlib
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import islice
+
+from roughlogic.logic.clauses import Clauses
+from roughlogic.logic.engine import Engine, Tally, tally
+from roughlogic.logic.search.checkpoint import Checkpoint, Queued
+from roughlogic.logic.search.task import Goal, Slice, halves, root, run
+from roughlogic.logic.search.workers import Pending, Threads, Workers
+from roughlogic.logic.sets import family, mask_of, renamed, words_for
+from roughlogic.runtime.budget import report, spend
+from roughlogic.runtime.jit import Array
+
+# The queue's course depends on these alone, so the order of the results does not depend on the threads.
+_QUEUE = 256
+_FIRST_WORK = 2**21
+
+
+class Search(Engine):
+    name = "search"
+
+    def __init__(self, workers: Workers | None = None, checkpoint: Checkpoint | None = None) -> None:
+        self._workers = workers or Threads()
+        self._checkpoint = checkpoint
+
+    def transversals(self, clauses: Clauses, include: int, bound: int) -> Iterator[Array]:
+        free = clauses.variables & ~clauses.core
+        if words_for(free.bit_count()) == words_for(clauses.width):
+            yield from (found for found, _ in self._explore(clauses, include, Goal(bound, True)))
+        elif not include & ~clauses.variables and bound >= clauses.core.bit_count():
+            # Without the core and the unused variables, the sets fit fewer words.
+            narrow, old = Clauses(clauses.sets[clauses.core.bit_count() :], clauses.width).narrowed()
+            wanted = mask_of(new for new, variable in enumerate(old.tolist()) if include >> variable & 1)
+            for found in self.transversals(narrow, wanted, bound - clauses.core.bit_count()):
+                yield renamed(found, old, clauses.width) | family([clauses.core], clauses.width)
+
+    def tallies(self, clauses: Clauses, include: int, bound: int, copies: Array | None) -> Iterator[Tally]:
+        return (counted for _, counted in self._explore(clauses, include, Goal(bound, False, copies)))
+
+    def _explore(self, clauses: Clauses, include: int, goal: Goal) -> Iterator[tuple[Array, Tally]]:
+        # No set is as large as its words are wide plus one, which tells the kernel that nothing is bounded.
+        goal = goal._replace(
+            bound=goal.bound if goal.bound < clauses.width else 64 * clauses.sets.shape[1] + 1
+        )
+        task, found = root(clauses, include, goal.bound)
+        counted = tally(found, goal.copies)
+        found = found[: len(found) * goal.listing]
+        queue = deque([(task, _FIRST_WORK)] if len(task.pieces) else [])
+        checkpoint, key = self._checkpoint, ""
+        if checkpoint:
+            copies = None if goal.copies is None else goal.copies.tolist()
+            key = hashlib.sha256(
+                clauses.sets.tobytes() + f"{include:x} {goal.bound} {copies}".encode()
+            ).hexdigest()
+            if saved := checkpoint.resume(key):
+                queue, counted, found = deque(saved[0]), saved[1], found[:0]
+                for earlier in checkpoint.replay(clauses.sets.shape[1]):
+                    yield earlier, Tally()
+            checkpoint.record(key, list(queue), counted, found)
+        yield found, counted
+        try:
+            for number, done in enumerate(self._slices(clauses, goal, queue), 1):
+                counted = counted + done.counted
+                if checkpoint:
+                    checkpoint.record(key, list(queue), counted, done.found)
+                yield done.found, done.counted
+                if queue:
+                    spend(done.work)
+                if queue and number % 16 == 0:
+                    left = sum(task.shares.sum() for task, _ in queue)
+                    report(f"Searching: {counted.total():,} found", max(0.0, 1 - float(left)))
+        finally:
+            if checkpoint:
+                checkpoint.save()
+
+    def _slices(self, clauses: Clauses, goal: Goal, queue: deque[Queued]) -> Iterator[Slice]:
+        """Run the tasks, first in first out. A task leaves the queue only when its result is taken."""
+        running: deque[Pending] = deque()
+        submit, slots, begun = None, 0, False
+        with ExitStack() as stack:
+            stack.callback(lambda: [pending.cancel() for pending in running])
+            while queue:
+                # A search that ends in its first slice is not worth handing out.
+                if begun and submit is None:
+                    submit, slots = stack.enter_context(self._workers.open(clauses.sets)), self._workers.slots
+                if submit:
+                    running.extend(
+                        [submit(task, goal, work) for task, work in islice(queue, len(running), slots)]
+                    )
+                task, work = queue[0]
+                done = _await(running) if running else run(clauses.sets, task, goal, work)
+                queue.popleft()
+                begun = True
+                if len(done.rest.pieces):
+                    parts = halves(done.rest) if len(queue) < _QUEUE else [done.rest]
+                    queue.extend((part, min(2 * work, self._workers.work)) for part in parts)
+                yield done
+
+
+def _await(running: deque[Pending]) -> Slice:
+    while True:
+        try:
+            done: Slice = running[0].result(timeout=0.1)
+        except TimeoutError:
+            spend()
+        else:
+            running.popleft()
+            return done

@@ -1,0 +1,117 @@
+"""Where tasks run: threads on this machine, or a Dask cluster."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from roughlogic.logic.search.task import Goal, Task, run
+from roughlogic.runtime.errors import InputError, RoughLogicError, require
+from roughlogic.runtime.jit import Array
+
+
+class Pending(Protocol):
+    def result(self, timeout: float) -> Any: ...
+
+    def cancel(self) -> Any: ...
+
+
+Submit = Callable[[Task, Goal, int], Pending]
+
+
+class Workers(Protocol):
+    @property
+    def slots(self) -> int:
+        """How many tasks to keep under way. With 0, the caller runs each itself."""
+
+    @property
+    def work(self) -> int:
+        """The work in one slice: long enough to hide the cost of handing it out."""
+
+    def open(self, clauses: Array) -> AbstractContextManager[Submit]: ...
+
+
+@dataclass(frozen=True)
+class Threads:
+    jobs: int | None = None
+    work: int = 2**24
+
+    @property
+    def slots(self) -> int:
+        return 0 if self._threads == 1 else 8 * self._threads
+
+    @property
+    def _threads(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.jobs if self.jobs and self.jobs > 0 else cores or 1
+
+    @contextmanager
+    def open(self, clauses: Array) -> Iterator[Submit]:
+        pool = ThreadPoolExecutor(self._threads)
+        try:
+            yield lambda *arguments: pool.submit(run, clauses, *arguments)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """A task's result is used once, when it arrives, so Dask may safely rerun a dead worker's tasks."""
+
+    client: Any
+    work: int = 2**28
+
+    @property
+    def slots(self) -> int:
+        return 4 * max(1, sum(self.client.nthreads().values()))
+
+    @contextmanager
+    def open(self, clauses: Array) -> Iterator[Submit]:
+        distributed = require("distributed", "cluster")
+        # As a task, unlike scattered data, the clauses survive the loss of the workers that hold them.
+        shared = self.client.submit(np.array, clauses, pure=False)
+        try:
+            yield lambda *arguments: self.client.submit(_remote, shared, _Sealed(arguments), pure=False)
+        except (distributed.KilledWorker, distributed.CancelledError, OSError, ImportError) as error:
+            raise RoughLogicError(
+                f"The cluster failed: {error}. Check that it runs, with this version of roughlogic on every "
+                "worker. With a checkpoint the run can be resumed."
+            ) from error
+        finally:
+            shared.release()
+
+
+@dataclass
+class _Sealed:
+    """Keeps Dask from looking for tasks inside the arguments."""
+
+    arguments: Any
+
+
+def _remote(clauses: Array, sealed: _Sealed) -> Any:
+    return run(clauses, *sealed.arguments)
+
+
+@contextmanager
+def connect(jobs: int | None, scheduler: Any) -> Iterator[Workers]:
+    """Threads, or the cluster of a Dask client or of a scheduler's address."""
+    if scheduler is None:
+        yield Threads(jobs)
+    elif not isinstance(scheduler, str):
+        if not hasattr(scheduler, "nthreads"):
+            raise InputError(f"scheduler must be a Dask Client or an address, not {scheduler!r}.")
+        yield Cluster(scheduler)
+    else:
+        try:
+            client = require("distributed", "cluster").Client(scheduler, timeout=5, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`, "
+                "and give the address that it prints."
+            ) from error
+        with client:
+            yield Cluster(client)

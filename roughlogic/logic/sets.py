@@ -1,0 +1,135 @@
+"""Sets of variables. One set is a Python int; a family is a uint64 array, a set a row.
+
+Variable v is bit v of the int, and bit v % 64 of word v // 64 of the row.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from roughlogic.runtime.intrinsics import ONE, lowest, mirrored, popcount
+from roughlogic.runtime.jit import Array, kernel
+
+
+def words_for(width: int) -> int:
+    return max(1, -(-width // 64))
+
+
+def mask_of(variables: Iterable[int]) -> int:
+    return sum(1 << variable for variable in set(map(int, variables)))
+
+
+def members(mask: int) -> list[int]:
+    found = []
+    while mask:
+        bit = mask & -mask
+        found.append(bit.bit_length() - 1)
+        mask ^= bit
+    return found
+
+
+def family(masks: Iterable[int], width: int) -> Array:
+    words = words_for(width)
+    raw = bytearray().join(mask.to_bytes(8 * words, "little") for mask in masks)
+    return np.frombuffer(raw, np.uint64).reshape(-1, words)
+
+
+def masks_of(sets: Array) -> list[int]:
+    if sets.shape[1] == 1:
+        return list(sets[:, 0].tolist())
+    return [int.from_bytes(row.tobytes(), "little") for row in sets]
+
+
+def pack(flags: Array) -> Array:
+    """A family from a Boolean matrix of sets by variables."""
+    packed = np.zeros((len(flags), 8 * words_for(flags.shape[1])), np.uint8)
+    packed[:, : -(-flags.shape[1] // 8)] = np.packbits(flags, axis=1, bitorder="little")
+    return packed.view(np.uint64)
+
+
+def unpack(sets: Array, width: int) -> Array:
+    """The Boolean matrix of sets by variables."""
+    octets = np.ascontiguousarray(sets).view(np.uint8)
+    return np.unpackbits(octets, axis=1, count=width, bitorder="little").view(bool)
+
+
+def sizes(sets: Array) -> Array:
+    counts = np.bitwise_count(sets)
+    return counts[:, 0] if sets.shape[1] == 1 else counts.sum(axis=1, dtype=np.int32)
+
+
+def union(sets: Array) -> int:
+    return masks_of(np.bitwise_or.reduce(sets, axis=0, keepdims=True))[0]
+
+
+def intersection(sets: Array) -> int:
+    return masks_of(np.bitwise_and.reduce(sets, axis=0, keepdims=True))[0]
+
+
+def meets(sets: Array, mask: int) -> Array:
+    """For each set, whether it shares a variable with `mask`."""
+    shared = sets & family([mask], 64 * sets.shape[1])
+    return shared[:, 0] != 0 if sets.shape[1] == 1 else np.asarray(shared.any(axis=1))
+
+
+def occurrences(sets: Array, width: int) -> Array:
+    """For each variable, how many sets hold it."""
+    total, step = np.zeros(width, np.int64), max(1, 2**22 // max(width, 1))
+    for start in range(0, len(sets), step):
+        total += unpack(sets[start : start + step], width).sum(axis=0, dtype=np.int32)
+    return total
+
+
+def renamed(sets: Array, names: Array, width: int) -> Array:
+    """The family with variable v renamed `names[v]`, or dropped where that is -1."""
+    out = np.zeros((len(sets), words_for(width)), np.uint64)
+    _rename(np.ascontiguousarray(sets), names.astype(np.int64), out)
+    return out
+
+
+def canonical(sets: Array) -> Array:
+    """The family by size, then in the lexicographic order of the variables' positions."""
+    keys = np.empty(sets.shape, np.uint64)
+    counts = np.bincount(sizes(sets))
+    ends = np.cumsum(counts)
+    deal_by_size(np.ascontiguousarray(sets), ends - counts, keys)
+    _flip(keys.reshape(-1))
+    for start, end in zip((ends - counts)[counts > 1].tolist(), ends[counts > 1].tolist()):
+        if sets.shape[1] == 1:
+            keys[start:end, 0].sort()
+        else:  # Big-endian bytes compare as the words do.
+            keys[start:end].byteswap(inplace=True).view(f"S{8 * sets.shape[1]}")[:, 0].sort()
+            keys[start:end].byteswap(inplace=True)
+    _flip(keys.reshape(-1))
+    return keys
+
+
+@kernel
+def deal_by_size(sets: Array, places: Array, out: Array) -> None:
+    """A counting sort. `places[size]` is the row of `out` where the sets of that size start."""
+    for k in range(len(sets)):
+        size = 0
+        for w in range(sets.shape[1]):
+            size += popcount(sets[k, w])
+        for w in range(sets.shape[1]):
+            out[places[size], w] = sets[k, w]
+        places[size] += 1
+
+
+@kernel
+def _flip(words: Array) -> None:
+    # Its own inverse. Among sets of one size, ascending flipped words are in lexicographic order.
+    for k in range(len(words)):
+        words[k] = ~mirrored(words[k])
+
+
+@kernel
+def _rename(sets: Array, names: Array, out: Array) -> None:
+    for k in range(len(sets)):
+        for w in range(sets.shape[1]):
+            word = sets[k, w]
+            while word:
+                name = names[64 * w + lowest(word)]
+                if name >= 0:
+                    out[k, name >> 6] |= ONE << np.uint64(name & 63)
+                word &= word - ONE

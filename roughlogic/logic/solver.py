@@ -1,0 +1,72 @@
+"""A PySAT solver that heeds time limits, work limits and Ctrl-C."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+
+from roughlogic.logic.sets import members
+from roughlogic.runtime.budget import spend
+
+NAME = "minisat22"  # It looks for an interrupt at every decision, and keeps the phases that it is given.
+_FIRST_CONFLICTS = 50
+_CONFLICT_WORK = 10_000
+
+
+class Interruptible:
+    """Wraps a PySAT solver. Every solve runs in slices of conflicts, the long ones on another thread."""
+
+    def __init__(self, solver: Any) -> None:
+        self._solver = solver
+        self._conflicts = -1
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._solver, name)
+
+    def conf_budget(self, budget: int = -1) -> None:
+        self._conflicts = budget
+
+    def solve_limited(self, assumptions: Sequence[int] = (), expect_interrupt: bool = False) -> bool | None:
+        return self._solve(assumptions, self._conflicts)
+
+    def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        return bool(self._solve(assumptions, -1))
+
+    def _solve(self, assumptions: Sequence[int], allowed: int) -> bool | None:
+        conflicts = _FIRST_CONFLICTS
+        spend(5 * _CONFLICT_WORK)
+        self._solver.conf_budget(conflicts)
+        # Without expect_interrupt, PySAT takes over SIGINT and leaves it blocked.
+        answer: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)
+        while answer is None and not 0 <= allowed <= conflicts:
+            spend(conflicts * _CONFLICT_WORK)
+            conflicts *= 4
+            self._solver.conf_budget(conflicts)
+            with ThreadPoolExecutor(1) as thread:
+                try:
+                    solving = thread.submit(self._solver.solve_limited, assumptions, True)
+                    while not wait([solving], timeout=0.05).done:
+                        spend()
+                except BaseException:
+                    self._solver.interrupt()
+                    raise
+            answer = solving.result()
+        return answer
+
+
+def literals(mask: int) -> list[int]:
+    """Variable v is the literal v + 1."""
+    return [variable + 1 for variable in members(mask)]
+
+
+def add_clauses(solver: Any, masks: Iterable[int]) -> None:
+    for mask in masks:
+        solver.add_clause(literals(mask))
+        spend(3000)
+
+
+def true_variables(model: list[int], width: int) -> list[int]:
+    if width > 200:
+        return list(np.flatnonzero(np.array(model[:width]) > 0).tolist())
+    return [literal - 1 for literal in model[:width] if literal > 0]

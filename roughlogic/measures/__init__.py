@@ -1,0 +1,1 @@
+"""Approximations, dependency, granularity and entropy, under any relation."""

@@ -1,0 +1,81 @@
+"""The space of a relation that need not be transitive. Memory grows with the rows, never with their pairs."""
+
+from functools import cached_property
+
+import numpy as np
+
+from roughlogic.measures.pairs import Pairs
+from roughlogic.measures.space import Space
+from roughlogic.relations.relation import Comparer
+from roughlogic.runtime.intrinsics import BLOCK
+from roughlogic.runtime.jit import Array
+
+NO_TOGGLES = np.zeros(0, np.int64)
+
+
+class Neighbors(Space):
+    """A method with `toggles` gives a row for B, and then one for B with each toggle switched."""
+
+    depth = 1  # How many counts a measure keeps for each object.
+
+    @cached_property
+    def comparer(self) -> Comparer:
+        return self.relation.comparer(self.table)
+
+    @cached_property
+    def conflicts(self) -> Pairs:
+        """The pairs in which y, if related to x, contradicts x's decision."""
+        return Pairs.differing(self.classes)
+
+    def related(self, pairs: Pairs, attributes: Array, toggles: Array = NO_TOGGLES) -> Array:
+        """For each x, how many y of R_B(x) form one of these pairs with it."""
+        out = np.zeros((1 + len(toggles), len(self.table)), np.int64)
+        for xs, ys in pairs.rectangles():
+            self.add(self.comparer, xs, ys, attributes, toggles, out)
+        return out
+
+    def add(
+        self, comparer: Comparer, xs: Array, ys: Array, attributes: Array, toggles: Array, out: Array
+    ) -> None:
+        """Add |R_B(x) ∩ ys| to `out`. A frequency is taken one binary digit at a time."""
+        for digit in range(self._digits):
+            some = ys if self._digits == 1 else ys[self.weights[ys] >> digit & 1 == 1]
+            for start in range(0, len(some), BLOCK):
+                comparer.count(xs, some[start : start + BLOCK], 1 << digit, attributes, toggles, out)
+
+    def batches(self, toggles: Array) -> list[Array]:
+        """The toggles in portions whose counts take little memory."""
+        step = max(1, 2**23 // (len(self.table) * self.depth))
+        return [toggles[start : start + step] for start in range(0, max(len(toggles), 1), step)]
+
+    def within(self, attributes: Array, members: Array | None = None) -> Array:
+        out, everyone = np.zeros((1, len(self.table)), np.int64), np.arange(len(self.table))
+        self.add(
+            self.comparer,
+            everyone,
+            everyone if members is None else everyone[members],
+            attributes,
+            NO_TOGGLES,
+            out,
+        )
+        return np.asarray(out[0])
+
+    def opposed(self, attributes: Array) -> Array:
+        return np.asarray(self.related(self.conflicts, attributes)[0])
+
+    def agreeing(self, attributes: Array) -> Array:
+        return np.asarray(self.related(Pairs.agreeing(self.classes), attributes)[0])
+
+    def positive_without_each(self, attributes: Array) -> list[int]:
+        parts = [self.positives(attributes, some)[1:] @ self.weights for some in self.batches(attributes)]
+        return list(np.concatenate(parts).tolist())
+
+    def positive(self, attributes: Array) -> Array:
+        return np.asarray(self.positives(attributes)[0])
+
+    def positives(self, attributes: Array, toggles: Array = NO_TOGGLES) -> Array:
+        return np.asarray(self.related(self.conflicts, attributes, toggles) == 0)
+
+    @cached_property
+    def _digits(self) -> int:
+        return int(self.weights.max()).bit_length()

@@ -1,0 +1,1 @@
+"""The reduction jobs: exact, greedy, and the checking of either."""

@@ -1,0 +1,217 @@
+"""What the exact jobs return."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice
+from typing import Any, overload
+
+import numpy as np
+import pandas as pd
+
+from roughlogic.discernment.definition import Definition
+from roughlogic.logic.engine import tally
+from roughlogic.logic.sets import family, mask_of, occurrences, sizes, unpack
+from roughlogic.runtime.budget import Reason
+from roughlogic.runtime.display import Shown, braces
+from roughlogic.runtime.jit import Array
+from roughlogic.table import Name
+
+Reduct = tuple[Name, ...]
+_SHOWN = 20
+WHY = {
+    "timeout": "the time limit was reached",
+    "interrupt": "interrupted",
+    "work": "the limit on work was reached",
+    "limit": "more exist than the limit asked for",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Outcome(Shown):
+    """What every exact result says of itself. `core` is the table's, or None if the job stopped before it."""
+
+    names: tuple[Name, ...]
+    definition: Definition
+    core: Reduct | None
+    engine: str
+    stopped: Reason | None
+    filters: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped is None
+
+    @property
+    def dependency(self) -> Fraction | None:
+        """γ(C), the dependency of the full table."""
+        return self.definition.dependency
+
+    def _summary(self, count: int, what: str = "reduct") -> list[str]:
+        asked = ", ".join(
+            f"{key} {braces(value) if isinstance(value, tuple) else value}"
+            for key, value in self.filters.items()
+        )
+        status = "complete" if self.stopped is None else f"INCOMPLETE: {WHY[self.stopped]}"
+        return [
+            f"{count:,} {what}{'' if count == 1 else 's'}{f' with {asked}' if asked else ''} "
+            f"({status}; engine {self.engine})",
+            f"Core: {'not reached' if self.core is None else braces(self.core)}",
+        ]
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            "complete": self.complete,
+            "stopped": self.stopped,
+            "core": self.core,
+            "engine": self.engine,
+            "filters": dict(self.filters),
+            **self.definition.to_dict(),
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ReductCount(Outcome):
+    """How many reducts there are of each size. If it is not `complete`, there are at least so many."""
+
+    by_size: Mapping[int, int]
+
+    @property
+    def count(self) -> int:
+        return sum(self.by_size.values())
+
+    def summary(self) -> list[str]:
+        return self._summary(self.count)
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame({"size": list(self.by_size), "reducts": list(self.by_size.values())})
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"count": self.count, "by_size": dict(self.by_size), **self._facts()}
+
+    def __str__(self) -> str:
+        rows = [f"  of size {size}: {count:,}" for size, count in self.by_size.items()]
+        return "\n".join([*self.summary(), *rows, str(self.definition)])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Reducts(Outcome, Sequence[Reduct]):
+    """Reducts, stored as bits. A complete list is ordered by size, and then by column order.
+
+    For `minimum_reducts`, `lower_bound` is proven, and `optimal` says whether these reducts reach it.
+    """
+
+    packed: Array
+    optimal: bool | None = None
+    lower_bound: int | float | None = None
+
+    def __post_init__(self) -> None:
+        self.packed.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def __iter__(self) -> Iterator[Reduct]:
+        return tuples(self.packed, self.names)
+
+    @overload
+    def __getitem__(self, index: int) -> Reduct: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Reduct]: ...
+
+    def __getitem__(self, index: int | slice) -> Reduct | list[Reduct]:
+        if isinstance(index, slice):
+            return list(tuples(self.packed[index], self.names))
+        return next(tuples(self.packed[index][None], self.names))
+
+    def __contains__(self, names: Any) -> bool:
+        place = {name: k for k, name in enumerate(self.names)}
+        if isinstance(names, str) or not place.keys() >= set(names):
+            return False
+        return bool(
+            (self.packed == family([mask_of(map(place.__getitem__, names))], len(place))).all(axis=1).any()
+        )
+
+    @property
+    def by_size(self) -> dict[int, int]:
+        return dict(tally(self.packed))
+
+    def occurrences(self) -> dict[Name, int]:
+        """For each attribute, how many of these reducts hold it."""
+        return dict(zip(self.names, occurrences(self.packed, len(self.names)).tolist()))
+
+    def grid(self) -> pd.DataFrame:
+        """Reducts by attributes, True where the reduct holds the attribute."""
+        return pd.DataFrame(unpack(self.packed, len(self.names)), columns=list(self.names))
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"size": sizes(self.packed).astype(int), "attributes": pd.Series(list(self), dtype=object)}
+        )
+
+    def summary(self) -> list[str]:
+        if self.optimal is False:
+            return [*self._summary(len(self)), f"NOT PROVEN minimum: the lower bound is {self.lower_bound}"]
+        return self._summary(len(self), "minimum reduct" if self.optimal else "reduct")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the reducts themselves."""
+        bounds = {} if self.optimal is None else {"optimal": self.optimal, "lower_bound": self.lower_bound}
+        return {"count": len(self), "by_size": self.by_size, **bounds, **self._facts()}
+
+    def __str__(self) -> str:
+        rows = [f"  {braces(reduct)}" for reduct in islice(self, _SHOWN)]
+        more = [f"  … and {len(self) - _SHOWN:,} more"] * (len(self) > _SHOWN)
+        return "\n".join([*self.summary(), *rows, *more, str(self.definition)])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class MinimumReduct(Outcome):
+    """A reduct, its cost (by default its size), and a proven lower bound on the cost of any reduct."""
+
+    attributes: Reduct
+    cost: int | float
+    lower_bound: int | float
+    optimal: bool
+    weighted: bool
+
+    @property
+    def size(self) -> int:
+        return len(self.attributes)
+
+    def summary(self) -> list[str]:
+        price = f", cost {self.cost}" if self.weighted else ""
+        if self.optimal:
+            head = f"Minimum reduct (size {self.size}{price}; proven optimal; engine {self.engine})"
+        else:
+            head = (
+                f"Best reduct so far (size {self.size}{price}; NOT PROVEN optimal: {WHY[self.stopped or 'work']}; "
+                f"lower bound {self.lower_bound}; engine {self.engine})"
+            )
+        return [f"{head}: {braces(self.attributes)}", self._summary(1)[1]]
+
+    def to_frame(self) -> pd.DataFrame:
+        keys = ("size", "attributes", "cost", "lower_bound", "optimal")
+        return pd.DataFrame([{key: getattr(self, key) for key in keys}])
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("attributes", "size", "cost", "lower_bound", "optimal")
+        return {key: getattr(self, key) for key in keys} | self._facts()
+
+    def __str__(self) -> str:
+        return "\n".join([*self.summary(), str(self.definition)])
+
+
+def tuples(sets: Array, names: Sequence[Name]) -> Iterator[Reduct]:
+    labels = np.fromiter(names, object, len(names))
+    step = max(1, 2**18 // max(len(names), 1))
+    for start in range(0, len(sets), step):
+        some = sets[start : start + step]
+        flat = labels[np.flatnonzero(unpack(some, len(names))) % max(len(names), 1)]
+        counts = sizes(some)
+        if counts.min() == counts.max() > 0:
+            yield from zip(*flat.reshape(len(some), -1).T.tolist())
+        else:
+            items = iter(flat.tolist())
+            yield from [tuple(islice(items, count)) for count in counts.tolist()]

@@ -1,0 +1,111 @@
+"""What a heuristic returns: its attributes, what it guarantees of them, and each step that led there."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from roughlogic.discernment.definition import Definition, ratio
+from roughlogic.reduction.results import Reduct
+from roughlogic.reduction.scoring import Score
+from roughlogic.runtime.display import Shown, braces
+from roughlogic.runtime.jit import Array
+from roughlogic.table import Name
+
+
+class Scores(Mapping[Name, Score]):
+    """The score of each candidate. Thousands of exact fractions are made only if somebody looks."""
+
+    def __init__(
+        self, names: Sequence[Name], candidates: Array, losses: Array, score: Callable[[Any], Score]
+    ) -> None:
+        self._make = lambda: {names[k]: score(loss) for k, loss in zip(candidates.tolist(), losses.tolist())}
+
+    @cached_property
+    def _scores(self) -> dict[Name, Score]:
+        return self._make()
+
+    def __getitem__(self, name: Name) -> Score:
+        return self._scores[name]
+
+    def __iter__(self) -> Iterator[Name]:
+        return iter(self._scores)
+
+    def __len__(self) -> int:
+        return len(self._scores)
+
+    def __repr__(self) -> str:
+        return repr(self._scores)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._scores,)
+
+
+@dataclass(frozen=True)
+class Step:
+    """`score` is the measure after the step, and `scores` what each candidate for the step would have given.
+
+    The `action` is "start" (with no `attribute`), "add", "remove" or "prune".
+    """
+
+    action: str
+    attribute: Name | None
+    attributes: Reduct
+    score: Score
+    scores: Mapping[Name, Score]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GreedyReduct(Shown):
+    """`is_reduct` says whether the method guarantees a reduct of `definition`; `guarantee` says it in words."""
+
+    attributes: Reduct
+    steps: tuple[Step, ...]
+    method: str
+    measure: str
+    definition: Definition
+    is_reduct: bool
+    guarantee: str
+
+    @property
+    def size(self) -> int:
+        return len(self.attributes)
+
+    @property
+    def dependency(self) -> Fraction | None:
+        """γ(C), the dependency of the full table."""
+        return self.definition.dependency
+
+    def summary(self) -> list[str]:
+        return [
+            f"{self.method} by {self.measure} (size {self.size}): {braces(self.attributes)}",
+            self.guarantee,
+        ]
+
+    def rows(self) -> list[tuple[str, str, int, str]]:
+        return [
+            (
+                step.action,
+                braces(step.attributes) if step.attribute is None else str(step.attribute),
+                len(step.attributes),
+                ratio(step.score),
+            )
+            for step in self.steps
+        ]
+
+    def to_frame(self) -> pd.DataFrame:
+        """The trace."""
+        rows = [(step.action, step.attribute, len(step.attributes), step.score) for step in self.steps]
+        return pd.DataFrame(rows, columns=["action", "attribute", "size", "score"])
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("attributes", "size", "method", "measure", "is_reduct", "guarantee")
+        steps = [{**vars(step), "scores": {str(k): v for k, v in step.scores.items()}} for step in self.steps]
+        return {key: getattr(self, key) for key in keys} | self.definition.to_dict() | {"steps": steps}
+
+    def __str__(self) -> str:
+        steps = [f"  {action} {what}: {score}" for action, what, _, score in self.rows()]
+        return "\n".join([*self.summary(), *steps, str(self.definition)])

@@ -1,0 +1,134 @@
+"""The dominance relation for ordered data (Greco, Matarazzo and Słowiński)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from roughlogic.relations.intervals import Intervals
+from roughlogic.relations.relation import Relation, refuse_stray_word, some
+from roughlogic.runtime.errors import InputError, UnsupportedError
+from roughlogic.runtime.exact import exact
+from roughlogic.runtime.jit import Array
+from roughlogic.table import Column, Name, Names, Table, listed
+
+GAIN, COST, UNORDERED = 1, -1, 0
+
+
+@dataclass(frozen=True)
+class Dominance(Relation):
+    """y is related to x when it is at least as good as x on every criterion.
+
+    Numbers, and values with a declared order, are gain criteria (more is better) unless named in `cost`;
+    the decision may be named there too. `order` maps a column to its values in ascending order; an ordered
+    pandas categorical needs none. Text with no order, and the columns in `nominal`, must be equal. A file's
+    own preferences hold unless `gain`, `cost` or `nominal` says otherwise. A missing cell compares as equal.
+    `alpha`, in (0.5, 1], is the share of a dominance cone that must agree; 1 is plain DRSA.
+    """
+
+    alpha: Any = 1
+    cost: Names = ()
+    order: Mapping[Name, Sequence[Any]] = field(default_factory=dict)
+    nominal: Names = ()
+    gain: Names = ()
+
+    name = "dominance"
+    missing = "compares as equal, both ways"
+    symmetric = False
+
+    def __post_init__(self) -> None:
+        if not Fraction(1, 2) < self.threshold <= 1:
+            raise InputError(f"alpha must be above 0.5 and at most 1, not {self.alpha}.")
+        for role in ("cost", "nominal", "gain"):
+            object.__setattr__(self, role, tuple(listed(getattr(self, role))))
+        if not isinstance(self.order, Mapping) or any(
+            isinstance(values, str) for values in self.order.values()
+        ):
+            raise InputError("order must map columns to lists of values, such as {'risk': ['low', 'high']}.")
+        object.__setattr__(self, "order", {name: tuple(values) for name, values in self.order.items()})
+
+    @property
+    def threshold(self) -> Fraction:
+        """α, exactly."""
+        return exact(self.alpha, "alpha")
+
+    def prepare(self, table: Table) -> Table:
+        table = table.decided
+        if orders := {table.column(name).name: values for name, values in self.order.items()}:
+            table = table.replace(
+                [c.ordered(orders[c.name]) if c.name in orders else c for c in table.columns]
+            )
+        if len(table.decisions) > 1:
+            raise UnsupportedError(
+                "A joint decision has no order, which dominance needs. Choose one decision."
+            )
+        self.directions(table)
+        return table
+
+    def directions(self, table: Table) -> dict[Name, int]:
+        """GAIN, COST or UNORDERED for each attribute of a prepared table, and for its decision."""
+        asked: dict[Name, int] = {}
+        for names, direction in ((self.gain, GAIN), (self.cost, COST), (self.nominal, UNORDERED)):
+            for name in listed(names):
+                if asked.setdefault(table.column(name).name, direction) != direction:
+                    raise InputError(
+                        f"Column {name!r} is named in two of gain, cost and nominal. Choose one."
+                    )
+        words = {"gain": GAIN, "cost": COST, "none": UNORDERED}
+        asked = {name: words[word] for name, word in table.origin.preferences.items()} | asked
+        return {
+            name: _direction(table, table.column(name), asked.get(name))
+            for name in (*table.attributes, *table.decisions)
+        }
+
+    def classes(self, table: Table) -> tuple[Array, list[Any]]:
+        """Each object's class, numbered from the worst, and the classes' labels in that order."""
+        codes, labels = table.classes.codes.astype(np.int64), table.classes.labels.tolist()
+        if table.decisions and self.directions(table)[table.decisions[0]] == COST:
+            return len(labels) - 1 - codes, labels[::-1]
+        return codes, labels
+
+    def comparer(self, table: Table, sense: int = 1) -> Intervals:
+        """The dominating sets; with `sense=-1`, the dominated sets."""
+        intervals, directions = Intervals.equal(table.codes), self.directions(table)
+        for start, end, name in zip(intervals.starts, intervals.starts[1:], table.attributes):
+            if sense * directions[name] == GAIN:
+                intervals.high[start:end] = intervals.high[start]
+            elif sense * directions[name] == COST:
+                intervals.low[start:end] = 0
+        return intervals
+
+    def notes(self, table: Table) -> tuple[str, ...]:
+        directions = self.directions(table)
+        kinds = {COST: "Cost criteria (less is better)", UNORDERED: "No order, so compared for equality"}
+        named = {kind: [name for name in directions if directions[name] == kind] for kind in kinds}
+        return tuple(f"{kinds[kind]}: {some(names)}." for kind, names in named.items() if names)
+
+    def parameters(self) -> dict[str, Any]:
+        roles = {role: list(map(str, getattr(self, role))) for role in ("cost", "gain", "nominal")}
+        order = {str(name): list(map(str, values)) for name, values in self.order.items()}
+        return {"name": self.name, "alpha": float(self.alpha), **roles, "order": order}
+
+    def __str__(self) -> str:
+        return f"dominance (α = {float(self.alpha):.15g})"
+
+
+def _direction(table: Table, column: Column, asked: int | None) -> int:
+    decision = column.name in table.decisions
+    if asked == UNORDERED and decision:
+        raise InputError(f"Dominance needs an order of the decision {column.name!r}. Make it gain or cost.")
+    if asked == UNORDERED or (asked is None and column.nominal and column.order is None and not decision):
+        return UNORDERED
+    if column.order is not None or column.numeric:
+        return asked or GAIN
+    if asked is None and not decision:
+        refuse_stray_word(table, column, "give the column an order or declare it nominal")
+        return UNORDERED
+    values = [str(label) for label in column.labels[:6]]
+    raise InputError(
+        f"{'The decision' if decision else 'Column'} {column.name!r} holds text with no declared order. List its "
+        f"values from lowest to highest, in the form Dominance(order={{{column.name!r}: {values}}}), "
+        f'or on the command line --order "{column.name}={",".join(values)}".'
+    )
