@@ -35,8 +35,7 @@ class Speller:
         self, names: Sequence[str], opening: str, separator: str, closing: str, encoding: str = "utf-8"
     ) -> None:
         pieces = [
-            text.encode(encoding, "backslashreplace")
-            for text in (*(n + separator for n in names), opening, closing)
+            text.encode(encoding, "backslashreplace") for text in (*(n + separator for n in names), opening, closing)
         ]
         self._starts = np.cumsum([0, *map(len, pieces)])
         self._text = np.frombuffer(bytearray().join([*pieces, bytes(_PAD)]), np.uint8)
@@ -77,9 +76,7 @@ def _append(text: Array, starts: Array, piece: int, out: Array, end: int) -> int
     return end + length
 
 
-def write_lines(
-    names: Sequence[object], batches: Iterable[Array], file: BinaryIO, encoding: str = "utf-8"
-) -> None:
+def write_lines(names: Sequence[object], batches: Iterable[Array], file: BinaryIO, encoding: str = "utf-8") -> None:
     """One reduct a line, in braces. They keep the empty reduct visible, and no line can be read as a formula."""
     speller = Speller([inert(quoted(name)) for name in names], "{", ", ", "}\n", encoding)
     for sets in batches:

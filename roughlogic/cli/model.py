@@ -52,15 +52,11 @@ def choose_relation(
             "The neighborhood's radius as a share of each column's range (default 0.15); may be repeated.",
         ),
     ] = None,
-    metric: Annotated[
-        str | None, option("--metric", "NAME", "chebyshev (the default), or euclidean.")
-    ] = None,
+    metric: Annotated[str | None, option("--metric", "NAME", "chebyshev (the default), or euclidean.")] = None,
     nominal: Annotated[
         list[str] | None, option("--nominal", "COLUMN", "Compare this column for equality; may be repeated.")
     ] = None,
-    alpha: Annotated[
-        float | None, option("--alpha", "SHARE", "Dominance: the precision, in (0.5, 1].")
-    ] = None,
+    alpha: Annotated[float | None, option("--alpha", "SHARE", "Dominance: the precision, in (0.5, 1].")] = None,
     cost: Annotated[list[str] | None, option("--cost", "COLUMN", "Dominance: less is better here.")] = None,
     gain: Annotated[
         list[str] | None, option("--gain", "COLUMN", "Dominance: more is better, whatever the file says.")
@@ -78,9 +74,7 @@ def choose_relation(
         relation = fitting[0] if fitting else "equivalence"
     for name in sorted(given - _TAKES[one_of("relation", relation, _TAKES)]):
         owners = " or ".join(owner for owner, takes in _TAKES.items() if name in takes)
-        raise InputError(
-            f"--{name} has no meaning under {relation}. Leave it out, or use --relation {owners}."
-        )
+        raise InputError(f"--{name} has no meaning under {relation}. Leave it out, or use --relation {owners}.")
     if relation == "neighborhood":
         return Neighborhood(_epsilon(table, epsilon or []), columns(table, nominal), metric or "chebyshev")
     if relation == "dominance":
@@ -95,11 +89,7 @@ RelationOptions = Annotated[Relation, Group(choose_relation)]
 
 def split(text: str) -> list[str]:
     """Items separated by commas. One that holds a comma is quoted, as in CSV."""
-    return [
-        item.strip()
-        for item in next(csv.reader([text.replace("\n", " ")], skipinitialspace=True))
-        if item.strip()
-    ]
+    return [item.strip() for item in next(csv.reader([text.replace("\n", " ")], skipinitialspace=True)) if item.strip()]
 
 
 def columns(table: Table, given: list[str] | str | None) -> list[Name]:
@@ -134,12 +124,8 @@ def _epsilon(table: Table, given: list[str]) -> Any:
     common = [number(text, "--epsilon") for text in given if "=" not in text]
     own = assignments(table, [text for text in given if "=" in text], "--epsilon")
     if len(common) > 1:
-        raise InputError(
-            "--epsilon is given twice for all columns. Give one, or name columns: --epsilon age=0.1."
-        )
+        raise InputError("--epsilon is given twice for all columns. Give one, or name columns: --epsilon age=0.1.")
     default = common[0] if common else Neighborhood.epsilon
     if not own:
         return default
-    return dict.fromkeys(table.attributes, default) | {
-        name: number(text, "--epsilon") for name, text in own.items()
-    }
+    return dict.fromkeys(table.attributes, default) | {name: number(text, "--epsilon") for name, text in own.items()}

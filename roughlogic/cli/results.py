@@ -31,9 +31,7 @@ def document(kind: str, table: Table, facts: dict[str, Any]) -> dict[str, Any]:
 def finish(stopped: str | None) -> None:
     """End with the status that says why a result is partial. A limit on the number of reducts is no failure."""
     if stopped in _STATUS:
-        message(
-            f"{'Interrupted' if stopped == 'interrupt' else 'Stopped by the time limit'}: the result is partial."
-        )
+        message(f"{'Interrupted' if stopped == 'interrupt' else 'Stopped by the time limit'}: the result is partial.")
         raise typer.Exit(_STATUS[stopped])
 
 

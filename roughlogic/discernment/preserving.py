@@ -33,9 +33,7 @@ def checked(space: Space, preserve: str | None) -> str:
         return "positive-region" if space.table.decisions else "relation"
     one_of("definition (preserve)", preserve, PRESERVED)
     if preserve != "relation" and not space.table.decisions:
-        raise InputError(
-            f"{preserve!r} needs a decision, and the table has none. Name one, or preserve 'relation'."
-        )
+        raise InputError(f"{preserve!r} needs a decision, and the table has none. Name one, or preserve 'relation'.")
     if preserve == "distribution" and not isinstance(space, Partitions):
         raise UnsupportedError(
             "Distribution reducts, and entropy's guarantee, are defined under equivalence only: elsewhere "

@@ -146,9 +146,7 @@ class TableProblem(Problem):
             column.name
             for column in table.conditions
             if len(column.labels) + spare >= len(table)
-            and (
-                by_equality or (column.labels.dtype == object and column.order is None and not column.numeric)
-            )
+            and (by_equality or (column.labels.dtype == object and column.order is None and not column.numeric))
             and (len(column.labels) == len(table) or column.codes.min() == MISSING)
         ]
 

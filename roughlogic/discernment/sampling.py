@@ -20,9 +20,7 @@ _WITNESS_ROWS = 8
 def positions(chosen: int) -> Array:
     if chosen.bit_length() <= 64:
         return np.array(members(chosen), np.int64)
-    return np.flatnonzero(
-        np.unpackbits(family([chosen], chosen.bit_length()).view(np.uint8), bitorder="little")
-    )
+    return np.flatnonzero(np.unpackbits(family([chosen], chosen.bit_length()).view(np.uint8), bitorder="little"))
 
 
 class Labelled:
@@ -68,9 +66,7 @@ class Labelled:
         apart = np.flatnonzero(self._labels[rows] != self._labels[firsts])
         apart = apart[:: 1 + len(apart) // _WITNESSES]
         clauses = np.zeros((len(apart), words_for(self.width)), np.uint64)
-        _differences(
-            self._packed.rows, rows[apart], firsts[apart], self._packed.word, self._packed.field, clauses
-        )
+        _differences(self._packed.rows, rows[apart], firsts[apart], self._packed.word, self._packed.field, clauses)
         return absorb(clauses) if len(clauses) > 1 else clauses
 
 

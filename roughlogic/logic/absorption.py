@@ -115,9 +115,7 @@ def _index(block: Array, octets: int, table: Array) -> None:
 
 
 @kernel
-def _filter(
-    block: Array, octets: int, table: Array, clauses: Array, start: int, end: int, left: int, own: bool
-) -> int:
+def _filter(block: Array, octets: int, table: Array, clauses: Array, start: int, end: int, left: int, own: bool) -> int:
     words = clauses.shape[1]
     raw = clauses.view(np.uint8)
     lanes = np.zeros(2 * LANES, np.uint64)  # Room for one vector, and the block's clauses before this one.

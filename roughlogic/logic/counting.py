@@ -40,8 +40,7 @@ class Census:
             return
         # One set of each part that is not yet counted, so that a stopped count is not zero.
         self._factors = [Counter({clauses.core.bit_count(): 1})] + [
-            Counter() if number == 0 or include & part.variables else _one(part)
-            for number, part in enumerate(parts)
+            Counter() if number == 0 or include & part.variables else _one(part) for number, part in enumerate(parts)
         ]
         for number, (part, floor) in enumerate(zip(parts, floors), 1):
             part, copies, wanted = _merged(part, include)

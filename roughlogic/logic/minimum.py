@@ -141,9 +141,7 @@ class Minimum:
         for component in components(source):
             narrow, old = component.narrowed()
             own = [costs[variable] for variable in old]
-            inside = [
-                sum(1 << v for v, name in enumerate(old.tolist()) if start >> name & 1) for start in starts
-            ]
+            inside = [sum(1 << v for v, name in enumerate(old.tolist()) if start >> name & 1) for start in starts]
             self._parts.append((Part(narrow, narrow.sets, own, [*inside, johnson(narrow, own)]), old))
 
     @property

@@ -56,9 +56,7 @@ def _multiply(implicants: list[And], factor: Or, bound: int) -> tuple[list[And],
         if not atoms[term] & sum_ and len(atoms[term]) < bound:
             spend(500_000)
             useful = [
-                s
-                for s in Or.make_args(factor)
-                if s in sum_ and not any(map(atoms[term].issuperset, absorbers[s]))
+                s for s in Or.make_args(factor) if s in sum_ and not any(map(atoms[term].issuperset, absorbers[s]))
             ]
             if useful:
                 fresh += Or.make_args(distribute_or_over_and(And(term, Or(*useful))))

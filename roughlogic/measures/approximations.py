@@ -82,12 +82,8 @@ class Approximation(Shown):
         lines = []
         for region in ("lower", "upper", "boundary"):
             objects = self.listed(region)
-            lines.append(
-                f"{region} ({self.size(region):,}): {braces(objects[:30] + ['…'] * (len(objects) > 30))}"
-            )
-        return "\n".join(
-            [*lines, f"accuracy: {self.accuracy} ({'definable' if self.definable else 'rough'})"]
-        )
+            lines.append(f"{region} ({self.size(region):,}): {braces(objects[:30] + ['…'] * (len(objects) > 30))}")
+        return "\n".join([*lines, f"accuracy: {self.accuracy} ({'definable' if self.definable else 'rough'})"])
 
 
 class Approximations(Shown, Mapping[Any, Approximation]):
@@ -101,9 +97,7 @@ class Approximations(Shown, Mapping[Any, Approximation]):
         self.relation = space.relation
         self.attributes = tuple(space.table.attributes[k] for k in attributes)
         if isinstance(space, Cones):
-            keys = [("<=", label) for label in space.labels[:-1]] + [
-                (">=", label) for label in space.labels[1:]
-            ]
+            keys = [("<=", label) for label in space.labels[:-1]] + [(">=", label) for label in space.labels[1:]]
         else:
             keys = space.table.classes.labels.tolist()
         self._place = {key: k for k, key in enumerate(keys)}
@@ -120,9 +114,7 @@ class Approximations(Shown, Mapping[Any, Approximation]):
             return _approximate(space, self._attributes, space.classes == place, self._sizes)
         cut = place % len(self._boundaries)
         members = space.classes > cut if key[0] == ">=" else space.classes <= cut
-        return Approximation(
-            space.table, members, members & ~self._boundaries[cut], members | self._boundaries[cut]
-        )
+        return Approximation(space.table, members, members & ~self._boundaries[cut], members | self._boundaries[cut])
 
     @cached_property
     def _sizes(self) -> Array:
@@ -152,9 +144,7 @@ class Approximations(Shown, Mapping[Any, Approximation]):
         return f"{head}\n{self.to_frame().to_string(max_rows=60)}\nDependency: {self.dependency}"
 
 
-def approximations(
-    table: Any, attributes: Names | None = None, *, relation: Relation | None = None
-) -> Approximations:
+def approximations(table: Any, attributes: Names | None = None, *, relation: Relation | None = None) -> Approximations:
     """For each decision class X: lower = {x : R_B(x) ⊆ X}, upper = {x : R_B(x) meets X}, and their difference.
 
     Under dominance the sets are the unions of classes, and their α-approximations.
@@ -190,9 +180,7 @@ def approximate(
 
 def objects_of(table: Table, flags: Array) -> Objects:
     if not table.objects.is_unique:
-        raise InputError(
-            "The rows' names are not unique, so a set of them is ambiguous. Reset the frame's index."
-        )
+        raise InputError("The rows' names are not unique, so a set of them is ambiguous. Reset the frame's index.")
     return frozenset(table.objects[flags].tolist())
 
 
@@ -205,9 +193,7 @@ def _flags(table: Table, objects: Iterable[Any]) -> Array:
     given = [objects] if isinstance(objects, str) else list(objects)
     if given and all(isinstance(flag, bool | np.bool_) for flag in given):
         if len(given) != len(table):
-            raise InputError(
-                f"{len(given):,} flags were given for {len(table):,} rows. Give one for each row."
-            )
+            raise InputError(f"{len(given):,} flags were given for {len(table):,} rows. Give one for each row.")
         return np.array(given, bool)
     for name in pd.Index(given, tupleize_cols=False).difference(table.objects, sort=False)[:1]:
         raise unknown("object", name, table.objects[:10_000])

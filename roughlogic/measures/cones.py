@@ -67,9 +67,7 @@ class Cones(Neighbors):
             up[cut] += up[cut - 1]
             down[cut] += down[cut - 1]
         above = (self.classes > np.arange(len(up) - 1)[:, None])[:, None, :]
-        return Support(
-            np.where(above, up[-1] - up[:-1], down[:-1]), np.where(above, up[-1], down[-1]), up[-1]
-        )
+        return Support(np.where(above, up[-1] - up[:-1], down[:-1]), np.where(above, up[-1], down[-1]), up[-1])
 
     def boundaries(self, support: Support) -> Array:
         """Who is in neither lower approximation of each cut."""
@@ -95,8 +93,6 @@ def at_least(parts: Array, wholes: Array, ratio: Fraction) -> Array:
     """Whether part / whole ≥ ratio, exactly."""
     if ratio.denominator >= 2**31:  # The products would not fit 64 bits.
         sizes, place = np.unique(wholes, return_inverse=True)
-        least = np.array(
-            [-(-size * ratio.numerator // ratio.denominator) for size in sizes.tolist()], np.int64
-        )
+        least = np.array([-(-size * ratio.numerator // ratio.denominator) for size in sizes.tolist()], np.int64)
         return np.asarray(parts >= least[place].reshape(wholes.shape))
     return np.asarray(parts * ratio.denominator >= wholes * ratio.numerator)

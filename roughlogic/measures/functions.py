@@ -32,30 +32,22 @@ def partition(table: Any, attributes: Names | None = None) -> list[Objects]:
     return [frozenset(names[start:end]) for start, end in zip([0, *ends], ends)]
 
 
-def related(
-    table: Any, x: Name, attributes: Names | None = None, *, relation: Relation | None = None
-) -> Objects:
+def related(table: Any, x: Name, attributes: Names | None = None, *, relation: Relation | None = None) -> Objects:
     """R_B(x): the objects related to x. Under dominance, those that dominate it."""
     return _cone(table, x, attributes, relation, True)
 
 
-def dominating(
-    table: Any, x: Name, attributes: Names | None = None, *, relation: Relation | None = None
-) -> Objects:
+def dominating(table: Any, x: Name, attributes: Names | None = None, *, relation: Relation | None = None) -> Objects:
     """D⁺_B(x): the objects that are at least as good as x on all of B."""
     return _cone(table, x, attributes, _dominance(relation), True)
 
 
-def dominated(
-    table: Any, x: Name, attributes: Names | None = None, *, relation: Relation | None = None
-) -> Objects:
+def dominated(table: Any, x: Name, attributes: Names | None = None, *, relation: Relation | None = None) -> Objects:
     """D⁻_B(x): the objects that x is at least as good as, on all of B."""
     return _cone(table, x, attributes, _dominance(relation), False)
 
 
-def positive_region(
-    table: Any, attributes: Names | None = None, *, relation: Relation | None = None
-) -> Objects:
+def positive_region(table: Any, attributes: Names | None = None, *, relation: Relation | None = None) -> Objects:
     """POS_B: the union of the classes' lower approximations. Under dominance, the objects in no boundary."""
     space, chosen = decided_space(table, attributes, relation)
     return objects_of(space.table, space.positive(chosen))
@@ -84,9 +76,7 @@ def entropy(table: Any, attributes: Names | None = None, *, relation: Relation |
     return space.entropy(chosen)
 
 
-def modified_granularity(
-    table: Any, attributes: Names | None = None, *, relation: Relation | None = None
-) -> Fraction:
+def modified_granularity(table: Any, attributes: Names | None = None, *, relation: Relation | None = None) -> Fraction:
     """IGK(B) = ρ(B) · GK(B) under dominance (Tao, Hu and Wang), ρ being the mean share of the boundaries."""
     space, chosen = decided_space(table, attributes, _dominance(relation))
     return _value(space, "modified-granularity", chosen)  # type: ignore[return-value]
@@ -105,9 +95,7 @@ def significance(
     For "granularity" (relative), "entropy" and "modified-granularity" it is the rise without a.
     """
     one_of("measure", measure, ("dependency", "granularity", "entropy", "modified-granularity"))
-    space, chosen = decided_space(
-        table, attributes, _dominance(relation) if measure.startswith("mod") else relation
-    )
+    space, chosen = decided_space(table, attributes, _dominance(relation) if measure.startswith("mod") else relation)
     one = space.table.positions([attribute])
     rise = _value(space, measure, np.setdiff1d(chosen, one)) - _value(space, measure, np.union1d(chosen, one))
     return -rise if measure == "dependency" else rise
@@ -134,9 +122,7 @@ def _value(space: Space, measure: str, attributes: Array) -> Fraction | float:
 
 def _dominance(relation: Relation | None) -> Dominance:
     if relation is not None and not isinstance(relation, Dominance):
-        raise UnsupportedError(
-            f"This is defined under dominance only, not under {relation}. Use Dominance()."
-        )
+        raise UnsupportedError(f"This is defined under dominance only, not under {relation}. Use Dominance().")
     return relation or Dominance()
 
 
@@ -150,6 +136,4 @@ def _cone(table: Any, x: Name, attributes: Names | None, relation: Relation | No
         raise unknown("object", x, table.objects[:10_000])
     # y is in D⁺(x) just when x is in D⁻(y).
     seen_from = space.reversed() if isinstance(space, Cones) and upward else space
-    return objects_of(
-        space.table, seen_from.within(np.array(table.positions(attributes), np.int64), flags) > 0
-    )
+    return objects_of(space.table, seen_from.within(np.array(table.positions(attributes), np.int64), flags) > 0)

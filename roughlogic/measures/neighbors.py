@@ -34,9 +34,7 @@ class Neighbors(Space):
             self.add(self.comparer, xs, ys, attributes, toggles, out)
         return out
 
-    def add(
-        self, comparer: Comparer, xs: Array, ys: Array, attributes: Array, toggles: Array, out: Array
-    ) -> None:
+    def add(self, comparer: Comparer, xs: Array, ys: Array, attributes: Array, toggles: Array, out: Array) -> None:
         """Add |R_B(x) ∩ ys| to `out`. A frequency is taken one binary digit at a time."""
         for digit in range(self._digits):
             some = ys if self._digits == 1 else ys[self.weights[ys] >> digit & 1 == 1]

@@ -48,9 +48,7 @@ class Partitions(Space):
 
     def within(self, attributes: Array, members: Array | None = None) -> Array:
         blocks = self.blocks(attributes)
-        return np.asarray(
-            self._sums(blocks, self.weights if members is None else self.weights * members)[blocks]
-        )
+        return np.asarray(self._sums(blocks, self.weights if members is None else self.weights * members)[blocks])
 
     def opposed(self, attributes: Array) -> Array:
         blocks = self.blocks(attributes)

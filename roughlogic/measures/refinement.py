@@ -48,9 +48,7 @@ class Refinement:
         step = max(1, 2**23 // max(count, 1))
         for k in range(0, len(sums), step):
             word, field, shift = (part[k : k + step] for part in layout)
-            _split(
-                words, starts, factors, word, field, shift, packed.most, entropy, sums[k:], information[k:]
-            )
+            _split(words, starts, factors, word, field, shift, packed.most, entropy, sums[k:], information[k:])
             spend(4 * count * len(word))
         return Unresolved(sums[:, 0], sums[:, 1], information)
 

@@ -27,9 +27,7 @@ class Discernibility(CNF):
         problem.require_monotone("a discernibility function")
         builder = Strategy(problem, strategy)
         builder.begin()
-        vars(self).update(
-            names=problem.names, packed=builder.whole(), definition=problem.definition, _problem=problem
-        )
+        vars(self).update(names=problem.names, packed=builder.whole(), definition=problem.definition, _problem=problem)
 
     def matrix(self) -> pd.DataFrame:
         """Objects by objects: the attributes that tell a pair apart, or () if it need not be told apart.

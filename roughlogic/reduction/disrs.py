@@ -16,9 +16,7 @@ from roughlogic.runtime.exact import exact
 THETA = 0.005
 
 
-def disrs(
-    table: Any, epsilon: Any = None, theta: Any = THETA, *, relation: Relation | None = None
-) -> GreedyReduct:
+def disrs(table: Any, epsilon: Any = None, theta: Any = THETA, *, relation: Relation | None = None) -> GreedyReduct:
     """Remove attributes while at most the share `theta` of the discerned pairs is lost.
 
     N(B) counts the pairs with different decisions that B discerns. Each step removes the attribute that leaves
@@ -39,9 +37,7 @@ def disrs(
     kept, steps = space.everything, list[Step]()
     while len(kept) or not steps:
         report(f"Removing attributes: {len(kept):,} left")
-        parts = [
-            differing - counter.related(pairs, kept, some) @ space.weights for some in counter.batches(kept)
-        ]
+        parts = [differing - counter.related(pairs, kept, some) @ space.weights for some in counter.batches(kept)]
         if not steps:
             steps.append(Step("start", None, names, parts[0].item(0), {}))
             least = steps[0].score - int(problem.slack * parts[0].item(0))

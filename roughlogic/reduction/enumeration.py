@@ -30,9 +30,7 @@ GRACE = 0.5  # Seconds past a time limit in which the core and the dependency ma
 class Job:
     """A problem, its time limit, and the facts that head every result."""
 
-    def __init__(
-        self, problem: Problem, timeout: float | None, strategy: str, interruptible: bool = True
-    ) -> None:
+    def __init__(self, problem: Problem, timeout: float | None, strategy: str, interruptible: bool = True) -> None:
         self.budget = Budget(timeout, interruptible=interruptible)
         self.grace = Budget(None if timeout is None else timeout + GRACE, interruptible=interruptible)
         self.problem, self.strategy = problem, Strategy(problem, strategy)
@@ -93,19 +91,13 @@ class Enumeration(Job):
         whole("jobs", None if options.jobs == -1 else options.jobs, 1)
         self._shared = options.scheduler is not None or options.checkpoint is not None
         if self._shared and self.engine != "search":
-            raise UnsupportedError(
-                "Only the search engine can use a cluster or a checkpoint. Choose that engine."
-            )
+            raise UnsupportedError("Only the search engine can use a cluster or a checkpoint. Choose that engine.")
         if isinstance(problem, TableProblem) and not problem.monotone:
             if self.engine != "search" or self._shared:
-                problem.require_monotone(
-                    "a cluster or a checkpoint" if self._shared else f"the {self.engine} engine"
-                )
+                problem.require_monotone("a cluster or a checkpoint" if self._shared else f"the {self.engine} engine")
             self.engine = "level-wise"
         self._lazy = problem.monotone and not (
-            problem.attributewise
-            if isinstance(problem, TableProblem)
-            else isinstance(problem.source, Clauses)
+            problem.attributewise if isinstance(problem, TableProblem) else isinstance(problem.source, Clauses)
         )
         if self._lazy and self._shared:
             raise UnsupportedError(
@@ -149,9 +141,7 @@ class Enumeration(Job):
         if self.engine != "search" or self.strategy.clauses is None:
             return False
         census = Census(self.bound)
-        census.run(
-            self.strategy.clauses.without(self.exclude), Search(self._threads()), self.include, ceiling
-        )
+        census.run(self.strategy.clauses.without(self.exclude), Search(self._threads()), self.include, ceiling)
         return census.by_size.total() > ceiling
 
     def _early(self, engine: Engine) -> Iterator[Array]:

@@ -134,9 +134,7 @@ def count_reducts(
     return ReductCount(by_size=job.by_size, **job.facts())
 
 
-def core(
-    table: Any, *, relation: Relation | None = None, preserve: str | None = None, slack: Any = 0
-) -> Reduct:
+def core(table: Any, *, relation: Relation | None = None, preserve: str | None = None, slack: Any = 0) -> Reduct:
     """The attributes that are in every reduct.
 
     They are those that cannot be left out of the whole set, so nothing is enumerated; but for dominance

@@ -32,10 +32,7 @@ class CNF:
         given = list(clauses)
         if any(isinstance(clause, str) or not isinstance(clause, Iterable) for clause in given):
             raise InputError("Each clause must be a list of names, as in CNF([['a', 'b'], ['c']]).")
-        lists = [
-            sorted(clause, key=str) if isinstance(clause, set | frozenset) else list(clause)
-            for clause in given
-        ]
+        lists = [sorted(clause, key=str) if isinstance(clause, set | frozenset) else list(clause) for clause in given]
         used = dict.fromkeys(name for clause in lists for name in clause)
         names = _distinct(used if names is None else names)
         place = {name: k for k, name in enumerate(names)}
@@ -66,9 +63,7 @@ class Monotone:
 
     def __post_init__(self) -> None:
         if not callable(self.predicate):
-            raise InputError(
-                "Monotone takes the function first, and then the names: Monotone(predicate, names)."
-            )
+            raise InputError("Monotone takes the function first, and then the names: Monotone(predicate, names).")
         object.__setattr__(self, "names", _distinct(self.names))
 
 
@@ -80,9 +75,7 @@ def problem_of(subject: Any, relation: Relation | None, preserve: str | None, sl
     names = tuple(subject.names)
     if isinstance(subject, CNF):
         return Problem(names, subject.packed, subject.definition)
-    source = Predicate(
-        lambda mask: bool(subject.predicate(tuple(names[k] for k in members(mask)))), len(names)
-    )
+    source = Predicate(lambda mask: bool(subject.predicate(tuple(names[k] for k in members(mask)))), len(names))
     return Problem(names, source, _BARE)
 
 

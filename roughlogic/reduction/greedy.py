@@ -150,9 +150,7 @@ class _Climb:
             return self.problem.core
         everything = self.problem.space.everything
         return mask_of(
-            everything[
-                self.losses(self.problem.everything, everything)[0] > self.loss(self.problem.everything)
-            ]
+            everything[self.losses(self.problem.everything, everything)[0] > self.loss(self.problem.everything)]
         )
 
     def prune(self, chosen: int, added: list[int], start: list[int]) -> int:
@@ -165,9 +163,7 @@ class _Climb:
             gone = [k for k in order if not kept >> k & 1]
         else:
             kept, gone = chosen, []
-            while (
-                spare := next((k for k in order if kept >> k & 1 and self.holds(kept ^ 1 << k)), None)
-            ) is not None:
+            while (spare := next((k for k in order if kept >> k & 1 and self.holds(kept ^ 1 << k)), None)) is not None:
                 kept ^= 1 << spare
                 gone.append(spare)
         for k in gone:
@@ -182,11 +178,7 @@ class _Climb:
         if self.traced:
             name = None if attribute is None else self.problem.names[attribute]
             # Dropping what is redundant leaves the measure as it was.
-            score = (
-                self.steps[-1].score
-                if self.steps and self.preserving
-                else self.measure.score(self.loss(chosen))
-            )
+            score = self.steps[-1].score if self.steps and self.preserving else self.measure.score(self.loss(chosen))
             self.steps.append(Step(action, name, self.problem.named(chosen), score, {}))
 
 
@@ -200,9 +192,7 @@ class _EntropyClimb(_Climb):
         found = super().run(direction)
         return replace(
             found,
-            definition=replace(
-                found.definition, preserve="entropy", meaning="the conditional entropy from rising"
-            ),
+            definition=replace(found.definition, preserve="entropy", meaning="the conditional entropy from rising"),
             is_reduct=False,
             guarantee="Its entropy is at most that of all attributes. It is not a reduct of any definition, "
             "as entropy is monotone only under equivalence.",

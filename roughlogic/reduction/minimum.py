@@ -44,9 +44,7 @@ def minimum_reduct(
     (bounded search) or "auto". After `timeout` seconds, Ctrl-C, or `work` steps (about a nanosecond each, but
     the same on every machine), the result is the best reduct so far, with a proven `lower_bound`.
     """
-    job = Minimisation(
-        problem_of(table, relation, preserve, slack), costs, timeout, engine, jobs, strategy, work
-    )
+    job = Minimisation(problem_of(table, relation, preserve, slack), costs, timeout, engine, jobs, strategy, work)
     return MinimumReduct(
         attributes=job.problem.named(job.best),
         cost=job.shown(job.cost(job.best)),
@@ -75,9 +73,7 @@ def minimum_reducts(
     If it is stopped before the minimum is proven, the result holds the best reduct so far, and is not `optimal`.
     """
     limit = whole("limit", limit)
-    job = Minimisation(
-        problem_of(table, relation, preserve, slack), costs, timeout, engine, jobs, strategy, None
-    )
+    job = Minimisation(problem_of(table, relation, preserve, slack), costs, timeout, engine, jobs, strategy, None)
     width = len(job.problem.names)
     packed = collect(job.ties(), width, job.budget, limit)
     packed = packed if len(packed) or limit == 0 else family([job.best], width)

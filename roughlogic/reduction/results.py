@@ -49,8 +49,7 @@ class Outcome(Shown):
 
     def _summary(self, count: int, what: str = "reduct") -> list[str]:
         asked = ", ".join(
-            f"{key} {braces(value) if isinstance(value, tuple) else value}"
-            for key, value in self.filters.items()
+            f"{key} {braces(value) if isinstance(value, tuple) else value}" for key, value in self.filters.items()
         )
         status = "complete" if self.stopped is None else f"INCOMPLETE: {WHY[self.stopped]}"
         return [
@@ -129,9 +128,7 @@ class Reducts(Outcome, Sequence[Reduct]):
         place = {name: k for k, name in enumerate(self.names)}
         if isinstance(names, str) or not place.keys() >= set(names):
             return False
-        return bool(
-            (self.packed == family([mask_of(map(place.__getitem__, names))], len(place))).all(axis=1).any()
-        )
+        return bool((self.packed == family([mask_of(map(place.__getitem__, names))], len(place))).all(axis=1).any())
 
     @property
     def by_size(self) -> dict[int, int]:
@@ -146,9 +143,7 @@ class Reducts(Outcome, Sequence[Reduct]):
         return pd.DataFrame(unpack(self.packed, len(self.names)), columns=list(self.names))
 
     def to_frame(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {"size": sizes(self.packed).astype(int), "attributes": pd.Series(list(self), dtype=object)}
-        )
+        return pd.DataFrame({"size": sizes(self.packed).astype(int), "attributes": pd.Series(list(self), dtype=object)})
 
     def summary(self) -> list[str]:
         if self.optimal is False:

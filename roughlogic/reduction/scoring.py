@@ -71,9 +71,7 @@ def _by_refinement(problem: TableProblem, space: Partitions, name: str) -> Calla
 
     def losses(base: Array, toggles: Array) -> Losses:
         left = refinement.after_adding(base, toggles, name == "entropy")
-        return {"dependency": left.boundary, "entropy": left.entropy}.get(
-            name, left.pairs - floor
-        ), left.pairs
+        return {"dependency": left.boundary, "entropy": left.entropy}.get(name, left.pairs - floor), left.pairs
 
     return losses
 
@@ -89,9 +87,9 @@ def _by_counting(problem: TableProblem, space: Neighbors, name: str) -> Callable
         if isinstance(space, Cones) and name in ("dependency", "modified-granularity"):
             support = space.support(base, toggles)
             if name == "dependency":
-                return space.boundaries(support).any(axis=0) @ weights, (
-                    support.sizes - support.agreeing
-                ).sum(0) @ weights
+                return space.boundaries(support).any(axis=0) @ weights, (support.sizes - support.agreeing).sum(
+                    0
+                ) @ weights
             return np.array(space.modified(support), object), np.zeros(1 + len(toggles))
         if name == "entropy":
             sizes = space.related(Pairs.every(len(weights)), base, toggles)

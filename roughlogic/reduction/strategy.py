@@ -50,9 +50,7 @@ class Strategy:
     def sample(self) -> Sample:
         if self._sample is None:
             width = len(self.problem.names)
-            self._sample = Sample(
-                self.problem.source, family([1 << k for k in members(self.problem.core)], width)
-            )
+            self._sample = Sample(self.problem.source, family([1 << k for k in members(self.problem.core)], width))
         return self._sample
 
     def seed(self) -> Clauses:
@@ -104,9 +102,7 @@ class Strategy:
         assert isinstance(problem, TableProblem) and problem.matrix
         if self._pass is None:
             self._pass = problem.matrix.batches()
-            self._absorber = Absorber(
-                self._sample.clauses().sets if self._sample else family([], len(problem.names))
-            )
+            self._absorber = Absorber(self._sample.clauses().sets if self._sample else family([], len(problem.names)))
         while held := self._held or next(self._pass, None):
             self._held = held
             self._absorber.add(held[0])

@@ -19,9 +19,7 @@ from roughlogic.table import Name
 class Scores(Mapping[Name, Score]):
     """The score of each candidate. Thousands of exact fractions are made only if somebody looks."""
 
-    def __init__(
-        self, names: Sequence[Name], candidates: Array, losses: Array, score: Callable[[Any], Score]
-    ) -> None:
+    def __init__(self, names: Sequence[Name], candidates: Array, losses: Array, score: Callable[[Any], Score]) -> None:
         self._make = lambda: {names[k]: score(loss) for k, loss in zip(candidates.tolist(), losses.tolist())}
 
     @cached_property

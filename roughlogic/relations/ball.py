@@ -29,9 +29,7 @@ class Ball:
                 self._scaled.append([(value - values[0]) / unit for value in values])
             else:
                 self._scaled.append([Fraction(2 * code) for code in range(len(column.labels))])
-        rows = [
-            np.array([*map(float, scaled), np.nan])[codes] for scaled, codes in zip(self._scaled, self._codes)
-        ]
+        rows = [np.array([*map(float, scaled), np.nan])[codes] for scaled, codes in zip(self._scaled, self._codes)]
         self._points = np.array(rows).reshape(self._codes.shape)
         self._error = _ERROR * max([1.0] + [float(scaled[-1]) / 1e4 for scaled in self._scaled if scaled])
 
@@ -49,9 +47,7 @@ class Ball:
             doubts = np.empty((len(some) * len(ys) * (len(toggles) + 1), 3), np.int32)
             count = _count(self._points, theirs, some, weight, base, toggles, sign, self._error, out, doubts)
             for variant, x, j in doubts[:count].tolist():
-                attributes = set(base.tolist()) ^ set(
-                    toggles[variant - 1 : variant].tolist() if variant else ()
-                )
+                attributes = set(base.tolist()) ^ set(toggles[variant - 1 : variant].tolist() if variant else ())
                 out[variant, x] += weight * self.inside(sorted(attributes), x, ys[j])
                 spend(20_000)
             spend(len(some) * len(ys) * (len(base) + len(toggles) + 1) // 2)

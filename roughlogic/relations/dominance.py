@@ -43,9 +43,7 @@ class Dominance(Relation):
             raise InputError(f"alpha must be above 0.5 and at most 1, not {self.alpha}.")
         for role in ("cost", "nominal", "gain"):
             object.__setattr__(self, role, tuple(listed(getattr(self, role))))
-        if not isinstance(self.order, Mapping) or any(
-            isinstance(values, str) for values in self.order.values()
-        ):
+        if not isinstance(self.order, Mapping) or any(isinstance(values, str) for values in self.order.values()):
             raise InputError("order must map columns to lists of values, such as {'risk': ['low', 'high']}.")
         object.__setattr__(self, "order", {name: tuple(values) for name, values in self.order.items()})
 
@@ -57,13 +55,9 @@ class Dominance(Relation):
     def prepare(self, table: Table) -> Table:
         table = table.decided
         if orders := {table.column(name).name: values for name, values in self.order.items()}:
-            table = table.replace(
-                [c.ordered(orders[c.name]) if c.name in orders else c for c in table.columns]
-            )
+            table = table.replace([c.ordered(orders[c.name]) if c.name in orders else c for c in table.columns])
         if len(table.decisions) > 1:
-            raise UnsupportedError(
-                "A joint decision has no order, which dominance needs. Choose one decision."
-            )
+            raise UnsupportedError("A joint decision has no order, which dominance needs. Choose one decision.")
         self.directions(table)
         return table
 
@@ -73,9 +67,7 @@ class Dominance(Relation):
         for names, direction in ((self.gain, GAIN), (self.cost, COST), (self.nominal, UNORDERED)):
             for name in listed(names):
                 if asked.setdefault(table.column(name).name, direction) != direction:
-                    raise InputError(
-                        f"Column {name!r} is named in two of gain, cost and nominal. Choose one."
-                    )
+                    raise InputError(f"Column {name!r} is named in two of gain, cost and nominal. Choose one.")
         words = {"gain": GAIN, "cost": COST, "none": UNORDERED}
         asked = {name: words[word] for name, word in table.origin.preferences.items()} | asked
         return {

@@ -107,11 +107,7 @@ def _count(
             upto, below = load(prefix, rank[u(high[slot])] * LANES), load(prefix, rank[u(low[slot])] * LANES)
             inside = either(without(upto, below), wild)
             if step > len(base):
-                met = (
-                    without(load(alone, i * LANES), inside)
-                    if removing
-                    else both(load(near, i * LANES), inside)
-                )
+                met = without(load(alone, i * LANES), inside) if removing else both(load(near, i * LANES), inside)
                 out[u(step - len(base)), x] += weight * ones(met)
                 continue
             # An x with nobody left near it leaves the loop for good.

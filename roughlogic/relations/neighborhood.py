@@ -43,20 +43,14 @@ class Neighborhood(Relation):
             object.__setattr__(self, "epsilon", dict(self.epsilon.items()))
         elif np.ndim(self.epsilon):
             object.__setattr__(self, "epsilon", tuple(self.epsilon))
-        for epsilon in (
-            self.epsilon.values() if isinstance(self.epsilon, dict) else listed(self.epsilon) or [None]
-        ):
+        for epsilon in self.epsilon.values() if isinstance(self.epsilon, dict) else listed(self.epsilon) or [None]:
             if exact(epsilon, "epsilon") < 0:
-                raise InputError(
-                    f"epsilon is a share of a column's range, and cannot be negative: {epsilon}."
-                )
+                raise InputError(f"epsilon is a share of a column's range, and cannot be negative: {epsilon}.")
 
     def prepare(self, table: Table) -> Table:
         table = table.decided
         if declared := {table.column(name).name for name in self.nominal}:
-            table = table.replace(
-                [replace(c, nominal=True) if c.name in declared else c for c in table.columns]
-            )
+            table = table.replace([replace(c, nominal=True) if c.name in declared else c for c in table.columns])
         for column in table.conditions:
             if column.nominal or column.labels.dtype.kind in "iu":
                 continue
@@ -77,17 +71,13 @@ class Neighborhood(Relation):
             epsilon = exact(self.epsilon)
             return [epsilon if numeric else None for numeric in measured]
         if isinstance(self.epsilon, tuple) and len(self.epsilon) != len(measured):
-            raise InputError(
-                f"{len(self.epsilon)} epsilons were given for {len(measured)} attributes. Give one each."
-            )
+            raise InputError(f"{len(self.epsilon)} epsilons were given for {len(measured)} attributes. Give one each.")
         given: Mapping[Name, Any] = (
             dict(zip(table.attributes, self.epsilon))
             if isinstance(self.epsilon, tuple)
             else {table.column(name).name: epsilon for name, epsilon in self.epsilon.items()}
         )
-        if lacking := [
-            name for name, numeric in zip(table.attributes, measured) if numeric and name not in given
-        ]:
+        if lacking := [name for name, numeric in zip(table.attributes, measured) if numeric and name not in given]:
             raise InputError(f"No epsilon was given for {some(lacking)}. Give one for every numeric column.")
         return [exact(given[name]) if numeric else None for name, numeric in zip(table.attributes, measured)]
 
@@ -121,9 +111,7 @@ class Neighborhood(Relation):
         }
 
     def __str__(self) -> str:
-        radius = (
-            "ε by column" if isinstance(self.epsilon, dict | tuple) else f"ε = {float(self.epsilon):.15g}"
-        )
+        radius = "ε by column" if isinstance(self.epsilon, dict | tuple) else f"ε = {float(self.epsilon):.15g}"
         return f"neighborhood ({'Euclidean ball, ' if self.metric == 'euclidean' else ''}{radius})"
 
 
@@ -135,9 +123,7 @@ def _widen(intervals: Intervals, table: Table, numeric: list[int], epsilons: lis
     """Floats settle nearly every distance. The few within rounding error of ε are settled exactly."""
     labels = [column.labels for column in table.conditions]
     values = np.concatenate([labels[a] for a in numeric], dtype=float, casting="unsafe")
-    floats = {
-        id(epsilon): float(epsilon) for epsilon in {id(e): e for e in epsilons if e is not None}.values()
-    }
+    floats = {id(epsilon): float(epsilon) for epsilon in {id(e): e for e in epsilons if e is not None}.values()}
     radii = np.array([floats[id(epsilons[a])] for a in numeric])
     starts, high, sure = intervals.starts, intervals.high, intervals.high.copy()
     _reach(values, np.array(numeric), starts, radii, sure, high)

@@ -38,9 +38,7 @@ class Budget:
     With `interruptible`, Ctrl-C ends the block as a time limit does, so that the job can return what it has.
     """
 
-    def __init__(
-        self, timeout: float | None = None, *, work: float | None = None, interruptible: bool = True
-    ) -> None:
+    def __init__(self, timeout: float | None = None, *, work: float | None = None, interruptible: bool = True) -> None:
         if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):
             raise InputError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}.")
         self.stopped: Reason | None = None

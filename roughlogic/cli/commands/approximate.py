@@ -25,17 +25,12 @@ def command(
     objects: Annotated[
         str | None, option("--objects", "1,2,5", "Approximate this set of objects, not the decision classes.")
     ] = None,
-    members: Annotated[
-        bool, typer.Option("--members", help="List the objects, even of a long table.")
-    ] = False,
+    members: Annotated[bool, typer.Option("--members", help="List the objects, even of a long table.")] = False,
     timeout: Timeout = None,
     as_json: Json = False,
 ) -> None:
     """Show approximations, dependency, granularity, entropy and significance."""
-    chosen = [
-        table.attributes[k]
-        for k in table.positions(None if attributes is None else columns(table, attributes))
-    ]
+    chosen = [table.attributes[k] for k in table.positions(None if attributes is None else columns(table, attributes))]
     listing = members or len(table) <= _LISTED_ROWS
     with whole_or_nothing(timeout):
         sets = {}
@@ -63,9 +58,7 @@ def command(
             for label, each in sets.items()
         ]
         facts = {"relation": relation.parameters(), "notes": notes, "attributes": chosen, **measures}
-        facts |= {"significance": weights, "approximations": regions} | (
-            {"partition": blocks} if blocks else {}
-        )
+        facts |= {"significance": weights, "approximations": regions} | ({"partition": blocks} if blocks else {})
         return show_json(document("approximations", table, facts))
     lines = [
         f"Relation: {relation}; a missing condition cell {relation.missing}",
@@ -80,14 +73,8 @@ def command(
     if blocks:
         show(f"Partition: {' '.join(map(braces, blocks))}\n")
     for label, each in sets.items() if listing else ():
-        show(
-            "".join(
-                [f"{label}\n", *(f"  {region}: {braces(each.listed(region))}\n" for region in REGIONS[1:])]
-            )
-        )
-    show_table(
-        ["measure", "value"], [(name.replace("_", " "), ratio(value)) for name, value in measures.items()]
-    )
+        show("".join([f"{label}\n", *(f"  {region}: {braces(each.listed(region))}\n" for region in REGIONS[1:])]))
+    show_table(["measure", "value"], [(name.replace("_", " "), ratio(value)) for name, value in measures.items()])
     if weights:
         show()
         show_table(["attribute", "significance"], [(name, ratio(value)) for name, value in weights.items()])
@@ -105,7 +92,5 @@ def _measures(table: Table, chosen: list[Name], relation: Relation) -> dict[str,
             "conditional_entropy": functions.entropy(table, chosen, relation=relation),
         }
         if isinstance(relation, Dominance):
-            measures["modified_granularity"] = functions.modified_granularity(
-                table, chosen, relation=relation
-            )
+            measures["modified_granularity"] = functions.modified_granularity(table, chosen, relation=relation)
     return measures

@@ -17,13 +17,9 @@ def command(
     preserve: Preserve = None,
     measure: Annotated[
         str | None,
-        option(
-            "--measure", "NAME", f"{', '.join(MEASURES)} or disrs. Default: the one that matches --preserve."
-        ),
+        option("--measure", "NAME", f"{', '.join(MEASURES)} or disrs. Default: the one that matches --preserve."),
     ] = None,
-    direction: Annotated[
-        str | None, option("--direction", "WAY", "forward (the default) or backward.")
-    ] = None,
+    direction: Annotated[str | None, option("--direction", "WAY", "forward (the default) or backward.")] = None,
     theta: Annotated[
         float | None,
         option("--theta", "SHARE", f"DISRS: the share of pairs that may be lost (default {THETA})."),

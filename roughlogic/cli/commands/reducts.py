@@ -21,22 +21,14 @@ def command(
     preserve: Preserve = None,
     slack: Slack = 0,
     engine: Annotated[str, option("--engine", "NAME", "auto (the default), search, sat or sympy.")] = "auto",
-    count: Annotated[
-        bool, typer.Option("--count", help="Count the reducts by size, without listing them.")
-    ] = False,
+    count: Annotated[bool, typer.Option("--count", help="Count the reducts by size, without listing them.")] = False,
     limit: Annotated[int | None, option("--limit", "N", "Stop after this many reducts.")] = None,
-    max_size: Annotated[
-        int | None, option("--max-size", "N", "Only reducts of at most N attributes.")
-    ] = None,
+    max_size: Annotated[int | None, option("--max-size", "N", "Only reducts of at most N attributes.")] = None,
     include: Annotated[list[str] | None, option("--include", "A,B", "Only reducts that hold these.")] = None,
-    exclude: Annotated[
-        list[str] | None, option("--exclude", "A,B", "Only reducts that hold none of these.")
-    ] = None,
+    exclude: Annotated[list[str] | None, option("--exclude", "A,B", "Only reducts that hold none of these.")] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Stream the reducts to a file: one a line, or JSON."
-        ),
+        typer.Option("--output", "-o", metavar="FILE", help="Stream the reducts to a file: one a line, or JSON."),
     ] = None,
     timeout: Timeout = None,
     jobs: Jobs = None,
@@ -50,11 +42,7 @@ def command(
     if count and (limit is not None or output):
         raise InputError("--count lists nothing, so --limit and --output do not apply. Leave them out.")
     refuse_overwrite(output, table.origin.name)
-    if (
-        output
-        and checkpoint
-        and output.resolve() in (checkpoint.resolve(), Path(f"{checkpoint}.found").resolve())
-    ):
+    if output and checkpoint and output.resolve() in (checkpoint.resolve(), Path(f"{checkpoint}.found").resolve()):
         raise InputError("--output and --checkpoint name the same file. Give each its own.")
     asked: dict[str, Any] = {"relation": relation, "preserve": preserve, "slack": slack, "engine": engine}
     asked |= {"max_size": max_size, "include": columns(table, include), "exclude": columns(table, exclude)}

@@ -43,9 +43,7 @@ class Search(Engine):
 
     def _explore(self, clauses: Clauses, include: int, goal: Goal) -> Iterator[tuple[Array, Tally]]:
         # No set is as large as its words are wide plus one, which tells the kernel that nothing is bounded.
-        goal = goal._replace(
-            bound=goal.bound if goal.bound < clauses.width else 64 * clauses.sets.shape[1] + 1
-        )
+        goal = goal._replace(bound=goal.bound if goal.bound < clauses.width else 64 * clauses.sets.shape[1] + 1)
         task, found = root(clauses, include, goal.bound)
         counted = tally(found, goal.copies)
         found = found[: len(found) * goal.listing]
@@ -53,9 +51,7 @@ class Search(Engine):
         checkpoint, key = self._checkpoint, ""
         if checkpoint:
             copies = None if goal.copies is None else goal.copies.tolist()
-            key = hashlib.sha256(
-                clauses.sets.tobytes() + f"{include:x} {goal.bound} {copies}".encode()
-            ).hexdigest()
+            key = hashlib.sha256(clauses.sets.tobytes() + f"{include:x} {goal.bound} {copies}".encode()).hexdigest()
             if saved := checkpoint.resume(key):
                 queue, counted, found = deque(saved[0]), saved[1], found[:0]
                 for earlier in checkpoint.replay(clauses.sets.shape[1]):
@@ -88,9 +84,7 @@ class Search(Engine):
                 if begun and submit is None:
                     submit, slots = stack.enter_context(self._workers.open(clauses.sets)), self._workers.slots
                 if submit:
-                    running.extend(
-                        [submit(task, goal, work) for task, work in islice(queue, len(running), slots)]
-                    )
+                    running.extend([submit(task, goal, work) for task, work in islice(queue, len(running), slots)])
                 task, work = queue[0]
                 done = _await(running) if running else run(clauses.sets, task, goal, work)
                 queue.popleft()

@@ -41,9 +41,7 @@ class Checkpoint:
         if self._path.exists():
             self._load()
         elif self._found.exists():
-            raise InputError(
-                f"{self._found} is in the way of the checkpoint. Remove it, or choose another name."
-            )
+            raise InputError(f"{self._found} is in the way of the checkpoint. Remove it, or choose another name.")
         self.save()
 
     def resume(self, search: str) -> tuple[list[Queued], Tally] | None:
@@ -66,9 +64,7 @@ class Checkpoint:
                     file.seek(self._length)
                     file.write(data)
             except OSError as error:
-                raise InputError(
-                    f"Cannot write {self._found}: {error.strerror}. Make room and resume."
-                ) from error
+                raise InputError(f"Cannot write {self._found}: {error.strerror}. Make room and resume.") from error
         state = self._length + len(data), zlib.crc32(data, self._crc), (tasks, counted)
         self._length, self._crc, self._searches[search] = state
         if time.monotonic() - self._saved > _SECONDS:
@@ -105,9 +101,7 @@ class Checkpoint:
             version, job, state, crc = (document[key] for key in ("version", "job", "state", "crc32"))
             other = [key for key, value in self._job.items() if job.get(key) != value]
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(
-                f"{self._path} is not a readable checkpoint. Choose another file name."
-            ) from error
+            raise InputError(f"{self._path} is not a readable checkpoint. Choose another file name.") from error
         if version != VERSION:
             raise InputError(f"{self._path} is a checkpoint of format version {version}. Upgrade roughlogic.")
         if other:
@@ -115,9 +109,7 @@ class Checkpoint:
                 f"{self._path} is the checkpoint of another {' and '.join(other)}. "
                 "Repeat the run that wrote it, or choose another file name."
             )
-        damaged = InputError(
-            f"{self._path} or {self._found} is damaged or missing. Remove both and start again."
-        )
+        damaged = InputError(f"{self._path} or {self._found} is damaged or missing. Remove both and start again.")
         if crc != _crc(state):
             raise damaged
         self._length = state["found_bytes"]

@@ -85,8 +85,7 @@ def run(clauses: Array, task: Task, goal: Goal, work: int) -> Slice:
         shares,
         top,
         goal.bound,
-        work
-        + 4 * clauses.size * (int(sizes(pieces[top - 1]).item(0)) + 2),  # Opening a piece is no progress.
+        work + 4 * clauses.size * (int(sizes(pieces[top - 1]).item(0)) + 2),  # Opening a piece is no progress.
         by_size,
         out,
         np.empty((words, frame * (8 if count * words > 2**14 else 32)), np.uint64),
