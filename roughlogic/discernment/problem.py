@@ -187,7 +187,7 @@ class TableProblem(Problem):
     @cached_property
     def source(self) -> Source:
         self.require_monotone("this")
-        return self._checker if self.attributewise else Predicate(self.holds, len(self.names))
+        return self._checker if self.attributewise else Predicate(self.holds, len(self.names), True)
 
     @cached_property
     def _checker(self) -> Labelled | Counted:

@@ -121,7 +121,7 @@ class Part:
         return self.sample.clauses().core.bit_count()
 
     def _pruned(self, start: int) -> int:
-        return prune(self.source, start, sorted(members(start)[::-1], key=lambda v: -self.costs[v]))
+        return prune(self.source, start, sorted(members(start), key=lambda v: (-self.costs[v], -v)))
 
 
 class Minimum:

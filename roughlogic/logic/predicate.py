@@ -10,10 +10,13 @@ from roughlogic.runtime.jit import Array
 
 
 class Predicate:
-    """A failing set is grown until it is maximal. What is left outside it is a clause."""
+    """A failing set is grown until it is maximal. What is left outside it is a clause.
 
-    def __init__(self, holds: Callable[[int], bool], width: int) -> None:
-        self.width = width
+    Monotonicity cannot be checked in full. Unless it is `proven`, each accepted set gets a spot check.
+    """
+
+    def __init__(self, holds: Callable[[int], bool], width: int, proven: bool = False) -> None:
+        self.width, self._proven = width, proven
         self._holds = holds
         self._accepted: list[int] = []
 
@@ -26,13 +29,18 @@ class Predicate:
                 accepted.append(mask)
             else:
                 missed.append(self._clause(mask))
+        if not self._proven:
+            self._check(accepted, missed)
+        return family(accepted, self.width), family(missed, self.width)
+
+    def _check(self, accepted: list[int], missed: list[int]) -> None:
         self._accepted += accepted
-        if any(not clause & mask for clause in missed for mask in self._accepted):
+        larger = [(mask | mask + 1) & ((1 << self.width) - 1) for mask in accepted]
+        if not all(map(self._ask, larger)) or any(not clause & mask for clause in missed for mask in self._accepted):
             raise InputError(
                 "The predicate is not monotone: it holds for a set and fails for a superset of it. "
                 "Minimal sets can be enumerated only if adding a name never turns it false."
             )
-        return family(accepted, self.width), family(missed, self.width)
 
     def _ask(self, mask: int) -> bool:
         spend(20_000)

@@ -1,0 +1,89 @@
+"""How the relations read columns, and what they refuse."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import roughlogic as rl
+from tests.tables import digits
+
+
+def column(*values):
+    return pd.DataFrame({"x": values, "d": range(len(values))})
+
+
+@pytest.mark.parametrize("metric", ["chebyshev", "euclidean"])
+@pytest.mark.parametrize("offset", [0, 1e6])
+@pytest.mark.parametrize("scale", [1, 1000, 0.001])
+def test_exactly_epsilon_is_inside_at_any_scale(metric, offset, scale):
+    frame = column(*((offset + value) * scale for value in (0.30, 0.55, 0.5500001, 0, 1)))
+    assert rl.related(frame, 0, relation=rl.Neighborhood(0.25, metric=metric)) == {0, 1}
+
+
+def test_float32_and_large_integers_are_read_as_typed():
+    assert rl.related(column(0.3, 0.55, 0, 1).astype("float32"), 0, relation=rl.Neighborhood(0.25)) == {0, 1}
+    assert rl.related(column(*(2**60 + k for k in (0, 1, 2, 4))), 0, relation=rl.Neighborhood(0.25)) == {0, 1}
+
+
+def test_one_epsilon_for_each_column():
+    frame = pd.DataFrame({"x": [0, 1, 10], "y": [0, 5, 10], "text": list("aaa"), "d": [0, 1, 0]})
+    for epsilon, near in (({"x": 0.1, "y": 0.5}, {0, 1}), ([0.5, 0.1, 0], {0})):
+        assert rl.related(frame, 0, relation=rl.Neighborhood(epsilon)) == near
+    with pytest.raises(rl.InputError, match="No epsilon was given for y"):
+        rl.reducts(frame, relation=rl.Neighborhood({"x": 0.1}))
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"), [((1.0, np.inf, 2.0), "infinite in row 1"), ((1, 2, "n/a"), "row 2 holds 'n/a'")]
+)
+def test_a_bad_cell_is_named(values, cause):
+    with pytest.raises(rl.InputError, match=cause):
+        rl.reducts(column(*values), relation=rl.Neighborhood())
+    assert list(rl.reducts(column(*values), relation=rl.Neighborhood(nominal="x"))) == [("x",)]
+
+
+def test_text_is_never_ranked_alphabetically():
+    frame, order = column("low", "mid", "high"), ["low", "mid", "high"]
+    assert rl.dominating(frame, 1) == {1}
+    assert "compared for equality: x" in str(rl.reducts(frame, relation=rl.Dominance()))
+    assert rl.dominating(frame, 1, relation=rl.Dominance(order={"x": order})) == {1, 2}
+    assert rl.dominating(frame, 1, relation=rl.Dominance(order={"x": order}, cost="x")) == {0, 1}
+    assert rl.dominating(frame.assign(x=pd.Categorical(frame.x, order, ordered=True)), 1) == {1, 2}
+    with pytest.raises(rl.InputError, match="no declared order"):
+        rl.dominating(frame, 1, relation=rl.Dominance(cost="x"))
+    with pytest.raises(rl.InputError, match=r"order=.*--order"):
+        rl.reducts(rl.Table(frame, "x"), relation=rl.Dominance())
+
+
+def test_a_cost_decision_turns_the_unions_round():
+    found = rl.approximations(column(3, 2, 1), relation=rl.Dominance(cost="d"))
+    assert (found[">=", 1].lower, found.dependency) == ({0, 1}, 1)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda t: rl.Neighborhood(-0.1), "negative"),
+        (lambda t: rl.Neighborhood("wide"), "finite number"),
+        (lambda t: rl.Dominance(0.5), "above 0.5"),
+        (lambda t: rl.reducts(t, relation="tolerance"), r"Tolerance\(\)"),
+        (lambda t: rl.reducts(t, relation=rl.Dominance(cost="z")), "Unknown column 'z'"),
+        (lambda t: rl.reducts(t, preserve="pairwize"), "Did you mean 'pairwise'"),
+        (lambda t: rl.reducts(t, preserve="distribution", relation=rl.Tolerance()), "equivalence only"),
+        (lambda t: rl.reducts(t.replace(decision=None), preserve="pairwise"), "needs a decision"),
+        (lambda t: rl.reducts(t, engine="SAT"), "Did you mean 'sat'"),
+        (lambda t: rl.reducts(t, include="d"), "the decision"),
+        (lambda t: rl.reducts(t, include="a", exclude="a"), "both"),
+        (lambda t: rl.reducts(t, limit=-1), "whole number"),
+        (lambda t: rl.reducts(t, jobs=0), "whole number"),
+        (lambda t: rl.reducts(t, timeout=float("nan")), "seconds"),
+        (lambda t: rl.reducts(t, slack=2), "from 0 to 1"),
+        (lambda t: rl.minimum_reduct(t, {"a": -1}), "0 or more"),
+        (lambda t: rl.minimum_reduct(t, {"A": 1}), "Did you mean 'a'"),
+        (lambda t: rl.greedy_reduct(t, "entropy", preserve="pairwise"), "measure granularity"),
+        (lambda t: rl.approximate(t, [7]), "Unknown object 7"),
+    ],
+)
+def test_errors_name_the_cause(call, cause):
+    with pytest.raises(rl.RoughLogicError, match=cause):
+        call(digits("000 011"))
