@@ -18,9 +18,7 @@ Name = Hashable
 class Deferred(Sequence[Array]):
     """A column's typed texts, `make(rows)`, which are only made when they are first read."""
 
-    def __init__(
-        self, make: Callable[[Array | slice], tuple[Array, Array]], rows: Array | None = None
-    ) -> None:
+    def __init__(self, make: Callable[[Array | slice], tuple[Array, Array]], rows: Array | None = None) -> None:
         self._make, self._rows = make, rows
 
     @cached_property
@@ -71,9 +69,7 @@ class Column:
             return self.cells
         known = pd.array(self.labels) if self.labels.dtype.kind in "iu" else self.labels
         whole = bool((self.codes != MISSING).all())
-        cells = (
-            self.labels[self.codes] if whole else pd.api.extensions.take(known, self.codes, allow_fill=True)
-        )
+        cells = self.labels[self.codes] if whole else pd.api.extensions.take(known, self.codes, allow_fill=True)
         if self.order is not None and not self.numeric:
             return pd.Categorical(cells, categories=list(self.order), ordered=True)
         return cells

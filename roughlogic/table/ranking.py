@@ -1,6 +1,7 @@
 """Values to ranks. Numbers compare by value, and floats to 15 significant digits."""
 
 from decimal import Decimal
+from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any
 
@@ -54,9 +55,7 @@ def rank_block(block: Array, whole: Array | None = None) -> list[tuple[Array, Ar
         ranked = [pair for at in range(0, len(block), step) for pair in _rank_short(block[at : at + step])]
     if whole is None:
         return ranked
-    return [
-        (codes, labels.astype(np.int64) if mark else labels) for (codes, labels), mark in zip(ranked, whole)
-    ]
+    return [(codes, labels.astype(np.int64) if mark else labels) for (codes, labels), mark in zip(ranked, whole)]
 
 
 def _rank_short(block: Array) -> list[tuple[Array, Array]]:
@@ -69,9 +68,7 @@ def _rank_short(block: Array) -> list[tuple[Array, Array]]:
     codes = np.empty(block.shape, np.int32)
     codes.ravel()[order] = new.cumsum(axis=1, dtype=np.int32) * known - 1
     labels, stops = ascending[new] + block.dtype.type(0), new.sum(axis=1).cumsum().tolist()
-    ranked: list[tuple[Array, Array]] = [
-        (row, labels[start:stop]) for row, start, stop in zip(codes, [0, *stops], stops)
-    ]
+    ranked = [(codes[at], labels[start:stop]) for at, (start, stop) in enumerate(pairwise([0, *stops]))]
     if block.dtype.kind == "f":
         for at in np.flatnonzero((_close(ascending) & new[:, 1:]).any(axis=1)):
             ranked[at] = _rank_long(block[at], False)

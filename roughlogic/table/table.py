@@ -123,9 +123,7 @@ class Table:
             decisions = list(dict.fromkeys(self.column(name).name for name in listed(decision)))
         for name in [*decisions, *counted]:
             if name in ignored or (name in decisions and name in counted):
-                raise InputError(
-                    f"Column {name!r} has two roles. Make it the decision, the frequency or ignored."
-                )
+                raise InputError(f"Column {name!r} has two roles. Make it the decision, the frequency or ignored.")
         aside.update(decisions)
         vars(self).update(
             objects=objects,
@@ -194,9 +192,7 @@ class Table:
         codes = np.zeros(len(self), np.int64)
         for part in parts:
             known = (codes != MISSING) & (part.codes != MISSING)
-            codes[known] = np.unique(
-                codes[known] * len(part.labels) + part.codes[known], return_inverse=True
-            )[1]
+            codes[known] = np.unique(codes[known] * len(part.labels) + part.codes[known], return_inverse=True)[1]
             codes[~known] = MISSING
         present, first = np.unique(codes, return_index=True)
         labels = [tuple(part.value(row) for part in parts) for row in first[present != MISSING]]
@@ -260,10 +256,7 @@ def as_frame(data: Any, columns: Sequence[Name] | None = None) -> pd.DataFrame:
     elif isinstance(data, str) or hasattr(data, "__fspath__"):
         raise InputError(f"Expected a table, not the path {str(data)!r}. Open it with read_table().")
     else:
-        if (
-            isinstance(data, list | tuple)
-            and len({len(row) for row in data if isinstance(row, list | tuple)}) > 1
-        ):
+        if isinstance(data, list | tuple) and len({len(row) for row in data if isinstance(row, list | tuple)}) > 1:
             raise InputError("The rows differ in length. Give every row one cell for each column.")
         try:
             frame = pd.DataFrame(data)
@@ -282,9 +275,7 @@ def _from_polars(series: Any) -> Any:
     # Polars' own to_pandas() needs pyarrow, and rounds large integers when one cell is null.
     if hasattr(series.dtype, "categories") and type(series.dtype).__name__ == "Enum":
         return pd.Categorical(series.to_list(), categories=series.dtype.categories.to_list(), ordered=True)
-    return (
-        pd.array(series.to_list()) if series.dtype.is_integer() and series.null_count() else series.to_numpy()
-    )
+    return pd.array(series.to_list()) if series.dtype.is_integer() and series.null_count() else series.to_numpy()
 
 
 def _weights(column: Column, objects: pd.Index) -> Array:
@@ -296,7 +287,5 @@ def _weights(column: Column, objects: pd.Index) -> Array:
             "A frequency must be a whole number, 0 or more."
         )
     if max(counts) > MAX_OBJECTS or column.labels[column.codes].sum() > MAX_OBJECTS:
-        raise LimitError(
-            f"The frequencies add up to more than {MAX_OBJECTS:,}. Divide them by a common factor."
-        )
+        raise LimitError(f"The frequencies add up to more than {MAX_OBJECTS:,}. Divide them by a common factor.")
     return column.labels.astype(np.int64)[column.codes]

@@ -206,8 +206,6 @@ def test_public_files_open_as_their_sources_say(data, folder):
         table = read_table(path) if name else read_table(path, None if number == "none" else int(number) - 1)
         missing = sum(int((column.codes < 0).sum()) for column in table.columns)
         found = len(table), len(table.attributes), missing
-        assert found == tuple(int(source[key]) for key in ("rows", "condition_columns", "missing_cells")), (
-            path
-        )
+        assert found == tuple(int(source[key]) for key in ("rows", "condition_columns", "missing_cells")), path
         assert not name or table.decisions == (name,), path
         assert not source["classes"] or len(table.classes.labels) == int(source["classes"]), path

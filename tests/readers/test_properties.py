@@ -27,9 +27,7 @@ MORE = settings(max_examples=4 * settings().max_examples)
 )
 def test_splitting_undoes_the_csv_module(lines, delimiter, quoting, end):
     lines = [[cell.strip() for cell in line] for line in lines]
-    csv.writer(text := io.StringIO(), delimiter=delimiter, quoting=quoting, lineterminator=end).writerows(
-        lines
-    )
+    csv.writer(text := io.StringIO(), delimiter=delimiter, quoting=quoting, lineterminator=end).writerows(lines)
     found = grid.split(text.getvalue().encode(), grid.Dialect(delimiter))
     assert [found.row(row) for row in range(len(found))] == [line for line in lines if any(line)]
 
@@ -52,10 +50,19 @@ def test_the_kernel_and_the_pattern_read_numbers_as_python_does(texts):
         except ValueError:
             assert np.isnan(value) and numerals.number(text) is None
             continue
-        assert np.isnan(value) or f"{value:.15g}" == f"{expected + 0.0:.15g}"
+        assert np.isnan(value) or value == expected
         assert numerals.number(text) is None or float(numerals.number(text)) == expected
         if text.isdecimal() and text[0] != "0" and len(text) <= 15:
             assert value == numerals.number(text) == int(text)
+
+
+def test_long_decimals_are_read_to_the_nearest_float():
+    random = np.random.default_rng(0)
+    floats = (random.uniform(1, 10, 5000) * 10.0 ** random.integers(-3, 14, 5000)).tolist()
+    texts = ["71000000000000.051", *map(repr, floats), *(f"{value:.18e}" for value in floats)]
+    texts += [f"0.{digits}" for digits in random.integers(10**16, 10**18, 5000)]
+    values, _ = grid.split(("\n".join(texts) + "\n").encode(), grid.Dialect()).numbers(range(1), ".")
+    assert values[0].tolist() == list(map(float, texts))
 
 
 def _arff(header, body, sparse=False):
@@ -75,8 +82,7 @@ WRITERS = {
     "arff": _arff,
     "sparse arff": lambda header, body: _arff(header, body, True),
     "keel": lambda header, body: [
-        line.replace("?", "<null>").replace("@data", f"@outputs {header[-1][0]}\n@data")
-        for line in _arff(header, body)
+        line.replace("?", "<null>").replace("@data", f"@outputs {header[-1][0]}\n@data") for line in _arff(header, body)
     ],
     "isf": lambda header, body: [
         "**ATTRIBUTES",
@@ -115,12 +121,8 @@ WRITERS = {
 def tables(draw):
     kinds = draw(st.lists(st.booleans(), min_size=2, max_size=5))
     number = st.integers(-5, 5) | st.integers(-(10**6), 10**6).map(lambda whole: whole / 100)
-    row = st.tuples(
-        *(st.none() | (number if real else st.sampled_from(["sun", "rain", "Fog", "é"])) for real in kinds)
-    )
-    return [(f"x{at}", real) for at, real in enumerate(kinds)], draw(
-        st.lists(row.map(list), min_size=1, max_size=6)
-    )
+    row = st.tuples(*(st.none() | (number if real else st.sampled_from(["sun", "rain", "Fog", "é"])) for real in kinds))
+    return [(f"x{at}", real) for at, real in enumerate(kinds)], draw(st.lists(row.map(list), min_size=1, max_size=6))
 
 
 @pytest.mark.parametrize("format", WRITERS)
@@ -133,9 +135,7 @@ def test_reading_undoes_writing(read, format, table, end):
     assert (found.origin.format, found.decisions) == (format.split()[-1], (header[-1][0],))
 
 
-SAMPLES = [
-    getattr(test_formats, name) for name in ("ARFF", "KEEL", "ISF", "LERS", "RSES", "RSESLIB", "ORANGE")
-]
+SAMPLES = [getattr(test_formats, name) for name in ("ARFF", "KEEL", "ISF", "LERS", "RSES", "RSESLIB", "ORANGE")]
 SAMPLES += [test_delimited.SAVED[how] for how in ("title", "decimal commas", "blanks", "quoted")]
 
 

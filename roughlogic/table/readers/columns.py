@@ -56,11 +56,13 @@ def _encode(
     """Encode a run of columns. `values` and `kinds` are what the kernel read, from the column `first` on."""
     rules = replace(rules, remarks={})  # So that the notes do not depend on which thread ends first.
     values, kinds = (part[block.start - first : block.stop - first] for part in (values, kinds))
-    plain = [
-        place
-        for place, kind in enumerate(kinds.tolist())
-        if not kind & kernels.UNREAD or _completed(grid, block[place], values, kinds, place, rules, mark)
-    ]
+    plain = []
+    for place, (at, kind) in enumerate(zip(block, kinds.tolist())):
+        if kind & kernels.UNREAD:
+            if (pointed := _complete(grid, at, values[place], fields[at], rules, mark)) is None:
+                continue
+            kinds[place] |= kernels.POINTED * pointed
+        plain.append(place)
     if len(plain) < len(block):
         values, kinds = values[plain], kinds[plain]
     if absent := [value for text in rules.missing if (value := numerals.number(text, mark)) is not None]:
@@ -79,25 +81,26 @@ def _encode(
     return columns, rules.remarks
 
 
-def _completed(
-    grid: Grid, at: int, values: Array, kinds: Array, place: int, rules: Conventions, mark: str
-) -> bool:
-    """Read the cells that the kernel left in a column, if each is a missing cell or an ordinary number."""
-    unread = np.isnan(values[place])
+def _complete(grid: Grid, at: int, values: Array, field: Field, rules: Conventions, mark: str) -> bool | None:
+    """Fill in the cells that the kernel left, and return whether any has a fraction.
+
+    None means that some cell is neither missing nor an ordinary number, so the column is read from its texts.
+    """
+    unread = np.isnan(values)
     if unread.all():
-        return False
+        return None
     index, texts = grid[unread].column(at)
-    rest = []
-    for text in texts:
-        value = np.nan if text in rules.missing else numerals.number(text, mark)
-        if value is None or abs(value) >= 1e15:
-            return False
-        rest.append(value)
-    if numerals.has_leading_zero(texts):
-        return False
-    values[place, unread] = np.array(rest)[index] + 0.0
-    kinds[place] |= kernels.POINTED * any(isinstance(value, float) and value == value for value in rest)
-    return True
+    gaps = {text for text in texts if numerals.is_gap(text) and text not in rules.confirmed}
+    known = [text for text in texts if text not in rules.missing and text not in gaps]
+    numbers = numerals.column(known, mark, grouped=False)
+    if numbers is None or numerals.has_leading_zero(known) or (gaps and field.values is not None):
+        return None
+    if any(isinstance(number, int) and abs(number) >= 10**15 for number in numbers):
+        return None
+    rules.gaps.update(gaps.difference(rules.missing))
+    read = dict(zip(known, numbers))
+    values[unread] = np.array([read.get(text, np.nan) for text in texts], float)[index] + 0.0
+    return any(isinstance(number, float) for number in numbers)
 
 
 def _as_declared(labels: Array, field: Field, rules: Conventions) -> bool:

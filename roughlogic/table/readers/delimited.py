@@ -32,9 +32,7 @@ def of_grid(grid: Grid, options: Options) -> Document:
         raise InputError("The file is empty. It needs at least one row of data.")
     notes = []
     if titles := _titles(grid, options):
-        notes.append(
-            f"Skipped what stands above line {grid.line(titles)} as a title: {excerpt(grid.raw(0).decode())}."
-        )
+        notes.append(f"Skipped what stands above line {grid.line(titles)} as a title: {excerpt(grid.raw(0).decode())}.")
         grid = grid[titles:]
     header = _has_header(grid, options, notes) if options.header is None else options.header
     names = tidy(grid.row(0))
@@ -103,9 +101,7 @@ def _has_header(grid: Grid, options: Options, notes: list[str]) -> bool:
             notes.append(f"The first row was read as column names. If it is data, give {_NO_HEADER}.")
         return True
     if verdict == "data":
-        notes.append(
-            f"The first row was read as data, so the columns are a1, a2, ... If not, give {_HEADER}."
-        )
+        notes.append(f"The first row was read as data, so the columns are a1, a2, ... If not, give {_HEADER}.")
         return False
     grid[1:].rectangular(int(grid.widths[0]), "the first row has")
     raise InputError(
@@ -178,6 +174,4 @@ def _check_swallowed(grid: Grid) -> None:
     for row in np.flatnonzero(breaks.searchsorted(stops) > breaks.searchsorted(starts, "right")).tolist():
         counts = {line.count(grid.dialect.delimiter.encode()) for line in grid.raw(row).splitlines()}
         if counts == {grid.widths[row] - 1} != {0}:
-            raise InputError(
-                f"Line {grid.line(row)} has a stray quote, which joins the next rows to it. Delete it."
-            )
+            raise InputError(f"Line {grid.line(row)} has a stray quote, which joins the next rows to it. Delete it.")

@@ -72,9 +72,7 @@ def malformed(number: int, text: str, expected: str) -> InputError:
 
 
 def cut_short(keyword: str) -> InputError:
-    return InputError(
-        f"It has no line {keyword}. Complete the file, or name another format with --format (format=)."
-    )
+    return InputError(f"It has no line {keyword}. Complete the file, or name another format with --format (format=).")
 
 
 def without_comments(data: bytes, start: int, mark: bytes) -> bytes:

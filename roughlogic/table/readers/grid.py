@@ -77,9 +77,7 @@ class Grid:
 
         def read(start: int) -> Array:
             kinds, stop = np.zeros(len(columns), np.uint8), min(start + step, len(self))
-            kernels.numbers(
-                *kernels.views(self.data), self.ends, firsts, ord(mark), start, stop, values, kinds
-            )
+            kernels.numbers(*kernels.views(self.data), self.ends, firsts, ord(mark), start, stop, values, kinds)
             return kinds
 
         return values, np.bitwise_or.reduce(list(in_threads(read, range(0, len(self), step))))
@@ -127,7 +125,7 @@ class Grid:
 def split(data: bytes, dialect: Dialect, start: int = 0, stop: int | None = None) -> Grid:
     """The rows that begin in `data[start:stop]`."""
     stop = len(data) if stop is None else min(stop, len(data))
-    data = data.ljust(8, b"\n")
+    data = data.ljust(9, b"\n")
     views = kernels.views(data)
     marks = ord(dialect.delimiter), ord("'") * dialect.apostrophes, ord("\\") * dialect.backslashes
     room = min(len(data) - start, _SLICE + 2 * source.MAX_COLUMNS)

@@ -103,9 +103,7 @@ def _examine(grid: Grid, most: int, options: Options) -> Evidence:
 
 
 def _value(text: str) -> float:
-    return float(
-        (numerals.column([text], ".", grouped=True) or numerals.column([text], ",", grouped=True) or [0])[0]
-    )
+    return float((numerals.column([text], ".", grouped=True) or numerals.column([text], ",", grouped=True) or [0])[0])
 
 
 def _far(value: float, column: list[float]) -> bool:

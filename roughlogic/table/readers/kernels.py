@@ -22,12 +22,13 @@ ONE, EIGHT, EACH, HIGH = u(1), u(8), u(0x0101010101010101), u(0x8080808080808080
 _GATHER = u(0x0002040810204081)  # Multiplying by it moves the eight high bits to the top byte.
 _BITS = np.arange(256)[:, None] >> np.arange(8) & 1
 _PLACES, _COUNTS = np.argsort(-_BITS, kind="stable").astype(np.int32), _BITS.sum(axis=1).astype(np.uint8)
+_HALVES = 2.0**27 + 1
 _TILE = 128
 _MIX = u(0x9E3779B97F4A7C15)
 
 
 def views(data: bytes) -> tuple[Array, Array]:
-    """The data as bytes and as words. It must be at least eight bytes long."""
+    """The data as bytes and as words. Fewer than nine bytes would give the words another array type."""
     return np.frombuffer(data, np.uint8), np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))
 
 
@@ -145,6 +146,15 @@ def _short_number(word: Any, length: Any, mark: Any) -> tuple[float, bool]:
 
 
 @kernel
+def _quotient(digits: int, scale: float) -> float:
+    """The float nearest to a quotient whose dividend no float holds. Dekker's product gives the remainder."""
+    rough = digits / scale
+    a, b = rough * _HALVES - (rough * _HALVES - rough), scale * _HALVES - (scale * _HALVES - scale)
+    error = a * b - rough * scale + a * (scale - b) + (rough - a) * b + (rough - a) * (scale - b)
+    return rough + (digits - i(rough * scale) - error) / scale
+
+
+@kernel
 def _long_number(data: Array, at: Any, end: Any, mark: int) -> tuple[float, bool]:
     """As `_short_number`, for a cell of any length, with padding, quotes, a minus or an exponent."""
     while at < end and data[at] <= SPACE:
@@ -181,14 +191,14 @@ def _long_number(data: Array, at: Any, end: Any, mark: int) -> tuple[float, bool
             at += ONE
         power = -power if sign == MINUS else power
     power += lost - decimals
-    if digits > 2**53:  # Round to 15 digits here. A tie depends on the nearest float.
-        extra = 1 + (digits >= 10**16) + (digits >= 10**17)
-        unit = i(POWERS[extra])
-        good = good and digits % unit != unit // 2
-        digits, power = (digits + unit // 2) // unit, power + extra
     if not (good and at == end and whole <= 15 and -22 <= power <= 22):
         return np.nan, False
-    value = digits / POWERS[-power] if power < 0 else digits * POWERS[power]
+    if digits <= 2**53:
+        value = digits / POWERS[-power] if power < 0 else digits * POWERS[power]
+    else:
+        value = _quotient(digits, POWERS[abs(power)])
+        if power > 0 or (lost and value != _quotient(digits + 1, POWERS[-power])):
+            return np.nan, False
     return 0.0 - value if negative else value, pointed
 
 

@@ -17,9 +17,7 @@ def read(data: bytes, options: Options) -> Document:
     fields = [Field(name) for name in head[2].decode().split()]
     letters = b"".join((head[1] or b"").lower().split()).decode()
     if not fields or (letters and len(letters) != len(fields)):
-        raise InputError(
-            f"It has {len(letters)} letters in < > and {len(fields)} names in [ ]. Make them as many."
-        )
+        raise InputError(f"It has {len(letters)} letters in < > and {len(fields)} names in [ ]. Make them as many.")
     for field, letter in zip(fields, letters):
         field.role = "decision" if letter == "d" else "ignored" if letter == "x" else None
     data = data[: head.end()] + _unwrapped(data[head.end() :], len(fields))

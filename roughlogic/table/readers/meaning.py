@@ -49,9 +49,7 @@ def meanings(counts: dict[str, int], declared: Field, rules: Conventions) -> Map
     if values is None:
         if declared.kind == "numeric":
             for text in counts:
-                if not numerals.is_gap(text) and not numerals.column(
-                    [text], rules.decimal or ".", grouped=False
-                ):
+                if not numerals.is_gap(text) and not numerals.column([text], rules.decimal or ".", grouped=False):
                     problem = "is no number, though the column is declared numeric."
                     raise Doubt(text, f"{problem} {_or_missing(text)}")
             if all(map(numerals.is_gap, counts)):
@@ -61,9 +59,7 @@ def meanings(counts: dict[str, int], declared: Field, rules: Conventions) -> Map
     return values if declared.values is None else _declared(values, declared, rules)
 
 
-def _numbers(
-    counts: dict[str, int], allowed: set[str], name: str, rules: Conventions
-) -> dict[str, Any] | None:
+def _numbers(counts: dict[str, int], allowed: set[str], name: str, rules: Conventions) -> dict[str, Any] | None:
     if not any(map(numerals.is_numeral, (text for text, _ in zip(counts, range(20))))):
         return None
     gaps = {t for t in counts if numerals.is_gap(t) and t not in rules.confirmed and t not in allowed}
@@ -88,9 +84,7 @@ def _under_one_mark(texts: list[str], name: str, rules: Conventions) -> list[Any
     if rules.decimal:
         return numerals.column(texts, rules.decimal, grouped=True)
     point = numerals.column(texts, ".", grouped=not keep)
-    if "," not in joined and not (
-        "." in joined and rules.commas and (not point or rules.usual_mark() == ",")
-    ):
+    if "," not in joined and not ("." in joined and rules.commas and (not point or rules.usual_mark() == ",")):
         return point
     comma = numerals.column(texts, ",", grouped=not keep)
     example = next(text for text in texts if "," in text or "," not in joined)
@@ -134,9 +128,7 @@ def _words(counts: dict[str, int], declared: Field, rules: Conventions) -> dict[
     if declared.kind is None and (figures := set(filter(numerals.is_numeral, starts))):
         _check_mixed(counts, figures, declared.name, rules)
     elif declared.kind is None and counts and all(re.fullmatch(_WITH_UNIT, text) for text in counts):
-        rules.remark(
-            "Numbers with units are read as text, with no order or distance", declared.name, min(counts)
-        )
+        rules.remark("Numbers with units are read as text, with no order or distance", declared.name, min(counts))
     return values
 
 
@@ -144,9 +136,7 @@ def _check_mixed(counts: dict[str, int], figures: set[str], name: str, rules: Co
     """One word would turn a column of measurements into categories, so it must be meant."""
     words = [text for text in counts if text not in figures and not numerals.is_gap(text)]
     if not words and rules.decimal:
-        text = next(
-            (t for t in counts if t in figures and not numerals.column([t], rules.decimal, grouped=True)), ""
-        )
+        text = next((t for t in counts if t in figures and not numerals.column([t], rules.decimal, grouped=True)), "")
         if text and rules.decimal == ",":
             raise Doubt(text, "has a decimal point, but the decimal mark is ','. Write numbers in one way.")
     if not words or any(text in rules.confirmed for text in counts):

@@ -21,7 +21,7 @@ def read(data: bytes) -> pd.DataFrame:
         source.check_size(file.metadata.num_rows, file.metadata.num_columns)
         # Floats would round long integers in a column with a null.
         frame: pd.DataFrame = file.read().to_pandas(integer_object_nulls=True)
-    except (arrow.ArrowException, OSError) as error:
+    except (arrow.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"It cannot be read as Parquet ({error}). Write it again.") from error
     return frame
 
@@ -34,9 +34,7 @@ def read_columns(
     for at, field in enumerate(fields):
         cells = frame.iloc[:, at]
         if pd.api.types.infer_dtype(cells) != "string":
-            if (
-                cells.dtype == object and at in aside
-            ):  # Lists and records cannot be compared, but their text can.
+            if cells.dtype == object and at in aside:  # Lists and records cannot be compared, but their text can.
                 cells = cells.map(str, na_action="ignore")
             gone = [*absent, *rules.missing] if cells.dtype == "category" else absent
             columns.append(encode(field.name, (cells.mask(cells.isin(gone)) if gone else cells).array))

@@ -104,13 +104,9 @@ def _read(name: str, format: str | None, encoding: str | None, options: Options,
     if format == "excel":
         document = workbook.read(data, options)
     else:
-        document = formats.TEXT[format].read(
-            data if format == "csv" else source.plainly_spaced(data), options
-        )
+        document = formats.TEXT[format].read(data if format == "csv" else source.plainly_spaced(data), options)
     if not encoding and not found.startswith("utf"):
-        document.notes.append(
-            f"The text was read as {found}. If it looks wrong, give --encoding (encoding=)."
-        )
+        document.notes.append(f"The text was read as {found}. If it looks wrong, give --encoding (encoding=).")
     fields, grid = document.fields, document.grid
     roles, aside = _roles(fields, roles)
     rules = _conventions(options, document, aside)

@@ -85,9 +85,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def _encoding(data: bytes) -> str:
-    if b"\0" not in data[:100] and (
-        data.isascii() or len(data.decode(errors="ignore").encode()) == len(data)
-    ):
+    if b"\0" not in data[:100] and (data.isascii() or len(data.decode(errors="ignore").encode()) == len(data)):
         return "utf-8"
     import chardet
 
@@ -99,9 +97,7 @@ def _encoding(data: bytes) -> str:
 
 def line_at(data: bytes, offset: int) -> int:
     """The number of the line that holds this byte."""
-    return (
-        1 + data.count(b"\n", 0, offset) + data.count(b"\r", 0, offset) - data.count(b"\r\n", 0, offset + 1)
-    )
+    return 1 + data.count(b"\n", 0, offset) + data.count(b"\r", 0, offset) - data.count(b"\r\n", 0, offset + 1)
 
 
 def plainly_spaced(data: bytes) -> bytes:

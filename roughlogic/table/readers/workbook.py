@@ -14,6 +14,7 @@ from roughlogic.table.readers.delimited import of_grid
 from roughlogic.table.readers.document import Document, Options, position
 from roughlogic.table.readers.grid import Dialect, split
 
+_DAMAGED_ZIP = zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError
 _CELL_COST = 10  # A cell of a sheet takes about this many times the memory of a cell of text.
 
 
@@ -24,12 +25,15 @@ def read(data: bytes, options: Options) -> Document:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         if options.sheet is None:
             shown = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
-            sheets = [book.get_sheet_by_name(name) for name in shown]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in shown]
             sheets = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1] or sheets
         else:
-            sheets = [book.get_sheet_by_index(position("sheet", options.sheet, book.sheet_names))]
+            chosen = position("sheet", options.sheet, book.sheet_names)
+            sheets = [book.get_sheet_by_index(chosen, load_merged_cells=True)]
         rows = _rows(sheets[0], options.decimal or ".") if sheets else []
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError) as error:
+    except InputError:
+        raise
+    except (calamine.CalamineError, *_DAMAGED_ZIP) as error:
         raise InputError(f"It cannot be read as a workbook ({error}). Save it again, or as CSV.") from error
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
