@@ -40,9 +40,7 @@ def open_table(
         bool | None,
         typer.Option("--header/--no-header", help="Whether the first row holds names.", show_default=False),
     ] = None,
-    ignore: Annotated[
-        list[str] | None, _option("--ignore", "COLUMN", "Leave a column out; may be repeated.")
-    ] = None,
+    ignore: Annotated[list[str] | None, _option("--ignore", "COLUMN", "Leave a column out; may be repeated.")] = None,
     frequency: Annotated[
         str | None, _option("--frequency", "COLUMN", "The column that says how often each row counts.")
     ] = None,
@@ -109,6 +107,5 @@ def refuse_overwrite(output: PathLike | None, *inputs: PathLike | None) -> None:
     for source in inputs:
         if source is not None and os.path.exists(source) and os.path.samefile(output, source):
             raise InputError(
-                f"The output {os.fspath(output)} would replace the input {os.fspath(source)}. "
-                "Name another file."
+                f"The output {os.fspath(output)} would replace the input {os.fspath(source)}. Name another file."
             )
