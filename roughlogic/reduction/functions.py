@@ -12,7 +12,7 @@ from roughlogic.logic.predicate import Predicate
 from roughlogic.logic.sets import family, mask_of, masks_of, members
 from roughlogic.relations import Relation
 from roughlogic.runtime.errors import InputError, unknown
-from roughlogic.table import Name
+from roughlogic.table import Name, Table, as_table
 
 _BARE = Definition("function", "the function true")
 
@@ -65,6 +65,11 @@ class Monotone:
         if not callable(self.predicate):
             raise InputError("Monotone takes the function first, and then the names: Monotone(predicate, names).")
         object.__setattr__(self, "names", _distinct(self.names))
+
+
+def subject_of(subject: Any) -> Table | CNF | Monotone:
+    """What a job is given, as a table or a function."""
+    return subject if isinstance(subject, CNF | Monotone) else as_table(subject)
 
 
 def problem_of(subject: Any, relation: Relation | None, preserve: str | None, slack: Any = 0) -> Problem:
