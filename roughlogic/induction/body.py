@@ -1,0 +1,117 @@
+"""Rules as arrays. A `Rule` is made only when it is read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from roughlogic.induction.rule import KINDS, SENSES, Condition, Rule
+from roughlogic.induction.scale import Scale
+from roughlogic.measures.cones import at_least
+from roughlogic.runtime.jit import Array
+
+_PER_RULE = ("sizes", "decisions", "senses", "support", "matches")
+_PER_CONDITION = ("attributes", "codes")
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """What rules speak of. Under dominance `alpha` is set, and the classes go from the worst to the best."""
+
+    scales: tuple[Scale, ...]
+    target: Scale
+    class_sizes: Array
+    wild: bool  # A missing cell meets every condition.
+    alpha: Fraction | None
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """Rule r has `sizes[r]` conditions, which follow one another in `attributes` and `codes`.
+
+    `senses` is 0 for a rule that names one class, 1 for "at least" and -1 for "at most".
+    """
+
+    language: Language
+    sizes: Array
+    attributes: Array
+    codes: Array
+    decisions: Array
+    senses: Array
+    support: Array
+    matches: Array
+
+    def __post_init__(self) -> None:
+        for name in (*_PER_RULE, *_PER_CONDITION):
+            array = np.ascontiguousarray(getattr(self, name), np.int32).view()  # Counts stay below 2³¹.
+            array.flags.writeable = False
+            object.__setattr__(self, name, array)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def starts(self) -> Array:
+        return np.concatenate([[0], np.cumsum(self.sizes, dtype=np.int64)])
+
+    @cached_property
+    def class_sizes(self) -> Array:
+        """For each rule, how many objects meet its conclusion."""
+        sizes = self.language.class_sizes
+        return np.array([sizes, sizes[::-1].cumsum()[::-1], sizes.cumsum()])[self.senses, self.decisions]
+
+    @cached_property
+    def kinds(self) -> Array:
+        """Each rule's position in `KINDS`."""
+        doubtful = (self.support < self.matches).astype(np.int8)
+        if self.language.alpha is None:
+            return doubtful
+        return np.asarray(2 + doubtful + ~self.reaching(self.matches, self.language.alpha))
+
+    @property
+    def consistent(self) -> Array:
+        return np.asarray(self.kinds != KINDS.index("inconsistent"))
+
+    def reaching(self, wholes: Array, share: Fraction) -> Array:
+        """Whether each rule's support is at least this share of its whole."""
+        return at_least(self.support.astype(np.int64), wholes.astype(np.int64), share)
+
+    def take(self, rules: Array) -> "Body":
+        sizes = self.sizes[rules]
+        cells = np.repeat(self.starts[rules] - (np.cumsum(sizes) - sizes), sizes)
+        cells += np.arange(len(cells))
+        taken: dict[str, Any] = {name: getattr(self, name)[rules] for name in _PER_RULE}
+        return replace(self, attributes=self.attributes[cells], codes=self.codes[cells], **taken)
+
+    def rules(self, first: int, end: int) -> Iterator[Rule]:
+        scales, target = self.language.scales, self.language.target
+
+        @cache
+        def condition(attribute: int, code: int, sense: int) -> Condition:
+            return scales[attribute].condition(code, sense)
+
+        @cache
+        def conclusion(code: int, sense: int) -> tuple[Condition, Any, str]:
+            # The classes are listed by merit, so for a cost they descend.
+            labels = target.labels[::-1] if target.direction < 0 else target.labels
+            place = len(labels) - 1 - code if target.direction < 0 else code
+            return replace(target, labels=labels).condition(place, sense), labels.item(place), SENSES[sense]
+
+        per_rule = (self.sizes, self.decisions, self.senses, self.kinds, self.support, self.matches, self.class_sizes)
+        for start in range(first, end, 4096):
+            stop = min(start + 4096, end)
+            cells, at = slice(self.starts[start], self.starts[stop]), 0
+            pairs = list(zip(self.attributes[cells].tolist(), self.codes[cells].tolist()))
+            for size, decision, sense, kind, *figures in zip(*(array[start:stop].tolist() for array in per_rule)):
+                conditions = tuple([condition(a, code, sense) for a, code in pairs[at : at + size]])
+                at += size
+                yield Rule(conditions, *conclusion(decision, sense), KINDS[kind], *figures)
+
+
+def joined(language: Language, parts: Sequence[Body]) -> Body:
+    names = (*_PER_RULE, *_PER_CONDITION)
+    none = np.zeros(0, np.int32)
+    return Body(language, **{name: np.concatenate([none, *(getattr(p, name) for p in parts)]) for name in names})

@@ -1,0 +1,135 @@
+"""Which rules match which rows. The rows go 512 at a time, as the bits of a vector."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from roughlogic.induction.body import Body, Language
+from roughlogic.runtime.budget import spend
+from roughlogic.runtime.intrinsics import BLOCK, LANES, NONE, ONE, both, either, load, occupied, spread, store, without
+from roughlogic.runtime.jit import Array, kernel
+from roughlogic.table import MISSING
+
+
+class Matcher:
+    """`places` is scales by rows. Only the scales that the rules use are looked at."""
+
+    def __init__(self, body: Body, places: Array, wild: bool | None = None) -> None:
+        scales = body.language.scales
+        self._body, self._places = body, np.ascontiguousarray(places, np.int32)
+        self._wild = body.language.wild if wild is None else wild
+        self._used = np.flatnonzero(np.bincount(body.attributes, minlength=len(scales)))
+        counts = np.zeros(len(scales), np.int32)
+        counts[self._used] = [scales[a].foreign + 3 for a in self._used]
+        self._firsts = np.concatenate([[0], np.cumsum(counts)])
+        first = self._firsts[:-1].astype(np.int32)[body.attributes]
+        foreign = first + counts[body.attributes] - 3
+        own = np.where(body.codes == MISSING, foreign + 1, first + 2 * body.codes + 1)
+        sides = np.array([scale.direction for scale in scales], np.int8)[body.attributes]
+        sides *= np.repeat(body.senses.astype(np.int8), body.sizes)
+        self._low, self._high = np.where(sides < 0, first, own), np.where(sides > 0, foreign, own + 1)
+
+    def blocks(self, rows: Array, slack: int = 0) -> Iterator[tuple[Array, Array, Array]]:
+        """Yield some of the rows, the rules that match any of them, and for each such rule the rows as bits.
+
+        A rule may fail `slack` of its conditions, but not all. Each answer overwrites the one before.
+        """
+        body = self._body
+        rank, gaps = np.empty(self._firsts[-1], np.int32), np.empty((len(self._firsts), LANES), np.uint64)
+        prefix = np.empty(int(np.minimum(np.diff(self._firsts), BLOCK + 1).sum()) * LANES, np.uint64)
+        fired, bits = np.empty(len(body), np.int64), np.empty((len(body), LANES), np.uint64)
+        for start in range(0, len(rows), BLOCK):
+            some = np.ascontiguousarray(rows[start : start + BLOCK], np.int64)
+            _index(self._places, some, self._used, self._firsts, self._wild, rank, prefix, gaps)
+            count = _fire(
+                body.starts, body.attributes, self._low, self._high, rank, prefix, gaps, len(some), slack, fired, bits
+            )
+            spend(len(rank) + 2 * len(body.codes) * (1 + slack))
+            yield some, fired[:count], bits[:count]
+
+
+def own_places(language: Language, codes: Array) -> Array:
+    """The places of cells that are already coded on the scales."""
+    gaps = np.array([scale.foreign + 1 for scale in language.scales], np.int32)
+    return np.where(codes == MISSING, gaps[:, None], 2 * codes + 1)
+
+
+def measured(body: Body, places: Array, groups: list[Array], weights: Array) -> Body:
+    """The rules with their support and matches counted. `groups` holds the rows of each class."""
+    matcher, support, matches = Matcher(body, places), np.zeros(len(body), np.int64), np.zeros(len(body), np.int64)
+    for label, rows in enumerate(groups):
+        counts = np.zeros(len(body), np.int64)
+        for digit in range(int(weights[rows].max()).bit_length()):
+            for _, fired, bits in matcher.blocks(rows[weights[rows] >> digit & 1 == 1]):
+                counts[fired] += np.einsum("ij->i", np.bitwise_count(bits), dtype=np.int64) << digit
+        matches += counts
+        support += counts * (body.decisions == label)
+    return replace(body, support=support, matches=matches)
+
+
+@kernel
+def _index(
+    places: Array, rows: Array, used: Array, firsts: Array, wild: bool, rank: Array, prefix: Array, gaps: Array
+) -> None:
+    """Make the vector at `rank[firsts[a] + p]` of `prefix` the rows placed below p, and `gaps[a]` the wild ones."""
+    u = np.uint64
+    vector = 0
+    for a in used:
+        mine, cells, base = rank[firsts[a] : firsts[a + 1]], places[a], vector
+        for p in range(len(mine)):
+            mine[p] = 0
+        for row in rows:
+            mine[u(cells[u(row)] + 1)] = LANES
+        for p in range(len(mine)):
+            vector += mine[p]
+            mine[p] = vector
+        vector += LANES
+        for at in range(base, vector, LANES):
+            store(prefix, at, spread(NONE))
+        for j in range(len(rows)):
+            prefix[u(mine[u(cells[u(rows[j])] + 1)] + (j >> 6))] |= ONE << u(j & 63)
+        for at in range(base + LANES, vector, LANES):
+            store(prefix, at, either(load(prefix, at), load(prefix, at - LANES)))
+        missing = without(load(prefix, np.int64(mine[len(mine) - 1])), load(prefix, np.int64(mine[len(mine) - 2])))
+        store(gaps, a * LANES, missing if wild else spread(NONE))
+
+
+@kernel
+def _fire(
+    starts: Array,
+    attributes: Array,
+    low: Array,
+    high: Array,
+    rank: Array,
+    prefix: Array,
+    gaps: Array,
+    rows: int,
+    slack: int,
+    fired: Array,
+    bits: Array,
+) -> int:
+    u = np.uint64
+    fewer = np.zeros((slack + 1) * LANES, np.uint64)  # Vector f: the rows that have failed fewer than f conditions.
+    for j in range(rows):
+        fewer[j >> 6] |= ONE << u(j & 63)
+    everyone, count = load(fewer, 0), 0
+    store(fewer, 0, spread(NONE))
+    for rule in range(len(starts) - 1):
+        if slack and starts[rule + 1] - starts[rule] <= slack:
+            continue
+        alive = everyone
+        for f in range(1, slack + 1):
+            store(fewer, f * LANES, everyone)
+        for k in range(u(starts[rule]), u(starts[rule + 1])):
+            inside = without(load(prefix, np.int64(rank[u(high[k])])), load(prefix, np.int64(rank[u(low[k])])))
+            met = either(inside, load(gaps, attributes[k] * LANES))
+            alive = either(both(alive, met), load(fewer, slack * LANES))
+            for f in range(slack, 0, -1):
+                store(fewer, f * LANES, either(both(load(fewer, f * LANES), met), load(fewer, (f - 1) * LANES)))
+            if not occupied(alive):
+                break
+        fired[u(count)] = rule
+        store(bits, count * LANES, alive)
+        count += occupied(alive)
+    return count

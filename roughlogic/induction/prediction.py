@@ -1,0 +1,185 @@
+"""Applying rules to new rows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from roughlogic.induction.body import Body
+from roughlogic.induction.matching import Matcher
+from roughlogic.induction.rule import ClassRange
+from roughlogic.induction.scale import labels_of
+from roughlogic.logic.sets import unpack
+from roughlogic.runtime.budget import report
+from roughlogic.runtime.errors import InputError, one_of, unknown
+from roughlogic.runtime.intrinsics import LANES, ONE, lowest
+from roughlogic.runtime.jit import Array, kernel
+from roughlogic.table import Column, Table, as_frame
+from roughlogic.table.column import encode_frame
+
+UNCOVERED = ("nearest", "majority", "missing")
+BASES = ("rules", "conflict", "nearest", "majority", "uncovered")
+_RULES, _CONFLICT, _NEAREST, _MAJORITY, _NOTHING = range(5)
+
+
+class Prediction:
+    """The verdict on each row: the classes `low` to `high` (-1 for none), and its `basis`, a position in BASES.
+
+    With `shares`, it keeps each class's share of the vote too.
+    """
+
+    def __init__(self, body: Body, data: Any, uncovered: str | None = None, shares: bool = False) -> None:
+        self._language = language = body.language
+        if language.alpha is not None and uncovered == "nearest":
+            raise InputError("Dominance rules have no nearest match. Leave uncovered out, or give majority or missing.")
+        if uncovered is not None:
+            one_of("treatment of uncovered rows", uncovered, UNCOVERED)
+        self._used = np.flatnonzero(np.bincount(body.attributes)).tolist()
+        self.objects, columns = _columns(data, [language.scales[a].name for a in self._used])
+        count = len(self.objects)
+        self._places = np.zeros((len(language.scales), count), np.int32)
+        for a, column in zip(self._used, columns):
+            self._places[a] = language.scales[a].places(column)
+        self._numbers = np.flatnonzero(body.consistent)
+        self._body = body if len(self._numbers) == len(body) else body.take(self._numbers)
+        self._matcher = Matcher(self._body, self._places)
+        self.low, self.high = np.full((2, count), -1)
+        self.basis, self._slack = np.full(count, _NOTHING), np.zeros(count, np.int64)
+        sizes = language.class_sizes
+        self.shares = np.tile(sizes / sizes.sum(), (count * shares, 1))
+        if language.alpha is None:
+            self._vote(uncovered in (None, "nearest"))
+        else:
+            self._bound()
+        left = self.basis == _NOTHING
+        if uncovered == "missing":
+            self.low[left] = self.high[left] = -1
+        elif uncovered == "majority" or language.alpha is None:
+            self.low[left] = self.high[left] = sizes.argmax()
+            self.basis[left] = _MAJORITY
+
+    def _blocks(self, rows: Array, slack: int) -> Iterator[tuple[Array, Array, Array]]:
+        for block in self._matcher.blocks(rows, slack):
+            report("Applying the rules", block[0].item(-1) / len(self.objects))
+            yield block
+
+    def _vote(self, nearest: bool) -> None:
+        body, sizes = self._body, self._language.class_sizes
+        order = np.argsort(-sizes, kind="stable")  # A tie goes to the larger class, then to the first.
+        for slack in range(int(body.sizes.max(initial=1)) if nearest else 1):
+            if not len(rows := np.flatnonzero(self.basis == _NOTHING)):
+                break
+            for some, fired, bits in self._blocks(rows, slack):
+                votes = np.zeros((len(some), len(sizes)), np.int64)
+                _cast(fired, bits, body.decisions, body.support, votes)
+                named = np.count_nonzero(votes, axis=1)
+                some, votes, named = some[named > 0], votes[named > 0], named[named > 0]
+                self.low[some] = self.high[some] = order[votes[:, order].argmax(axis=1)]
+                self.basis[some] = _NEAREST if slack else np.where(named > 1, _CONFLICT, _RULES)
+                self._slack[some] = slack
+                if len(self.shares):
+                    self.shares[some] = votes / votes.sum(axis=1, keepdims=True)
+
+    def _bound(self) -> None:
+        body, count = self._body, len(self._language.class_sizes)
+        slots = (body.decisions + count * (body.senses < 0)).astype(np.int64)
+        for some, fired, bits in self._blocks(np.arange(len(self.objects)), 0):
+            claims = np.zeros((2 * count, LANES), np.uint64)
+            _unite(fired, bits, slots, claims)
+            claimed = unpack(claims, len(some))
+            ranks = np.arange(count)[:, None]
+            least = np.where(claimed[:count], ranks, 0).max(axis=0)
+            most = np.where(claimed[count:], ranks, count - 1).min(axis=0)
+            self.low[some], self.high[some] = np.minimum(least, most), np.maximum(least, most)
+            self.basis[some] = np.where(claimed.any(axis=0), np.where(least > most, _CONFLICT, _RULES), _NOTHING)
+
+    def single(self) -> Array:
+        """One class for each row: of a range, the median class of the training objects in it."""
+        ends = np.concatenate([[0], self._language.class_sizes.cumsum()])
+        median = np.searchsorted(2 * ends, ends[self.low] + ends[self.high + 1]) - 1
+        return np.where(self.low < 0, -1, median)
+
+    def series(self, ranges: bool) -> "pd.Series[Any]":
+        target = self._language.target
+        low, high = (self.low, self.high) if ranges else (self.single(),) * 2
+        labels = target.labels.tolist()
+        if (low == high).all() and (low >= 0).all():
+            cells = labels_of(labels)[low] if set(map(type, labels)) != {bool} else np.array(labels)[low]
+        else:
+            runs, which = np.unique(low * (len(labels) + 1) + high - low, return_inverse=True)
+            verdicts = [
+                None if first < 0 else ClassRange(tuple(labels[first : first + more + 1])) if more else labels[first]
+                for first, more in (divmod(run, len(labels) + 1) for run in runs.tolist())
+            ]
+            cells = np.fromiter(verdicts, object, len(verdicts))[which]
+        return pd.Series(cells, self.objects, cells.dtype, target.name)
+
+    def frame(self, ranges: bool, rules: bool = True) -> pd.DataFrame:
+        columns = {"prediction": self.series(ranges), "basis": np.array(BASES, object)[self.basis]}
+        more = {"rules": self._fired(), "unseen": self._unseen()} if rules else {}
+        lists = {key: np.fromiter(items, object, len(items)) for key, items in more.items()}
+        cells = {key: pd.Series(np.asarray(array), dtype=array.dtype) for key, array in (columns | lists).items()}
+        return pd.DataFrame(cells).set_axis(self.objects)
+
+    def _fired(self) -> list[tuple[int, ...]]:
+        found: list[tuple[int, ...]] = [()] * len(self.objects)
+        for slack in np.unique(self._slack).tolist():
+            for some, fired, bits in self._blocks(np.flatnonzero(self._slack == slack), slack):
+                numbers = self._numbers[fired]
+                for row, flags in zip(some.tolist(), unpack(bits, len(some)).T):
+                    found[row] = tuple(numbers[flags].tolist())
+        return found
+
+    def _unseen(self) -> list[tuple[Any, ...]]:
+        found: list[tuple[Any, ...]] = [()] * len(self.objects)
+        for a in self._used:
+            scale, places = self._language.scales[a], self._places[a]
+            between = (places % 2 == 0) & (places < scale.foreign) & (scale.direction == 0)
+            for row in np.flatnonzero(between | (places == scale.foreign)).tolist():
+                found[row] += (scale.name,)
+        return found
+
+
+def _columns(data: Any, names: list[Any]) -> tuple[pd.Index, list[Column]]:
+    """The rows' names, and the columns of these names. A name matches its text, as a file has only text."""
+    if isinstance(data, pd.Series) or (
+        isinstance(data, dict) and not any(map(pd.api.types.is_list_like, data.values()))
+    ):
+        data = pd.DataFrame([data])
+    frame = None if isinstance(data, Table) else as_frame(data)
+    given = [column.name for column in data.columns] if frame is None else list(frame.columns)
+    exact: dict[Any, list[int]] = {}
+    for at, name in enumerate(given):
+        exact.setdefault(name, []).append(at)
+    spelled = {str(name): places for name, places in exact.items()}
+    chosen = []
+    for name in names:
+        if not (places := exact.get(name) or spelled.get(str(name))):
+            raise InputError(f"The rules need a column that the new data lacks. {unknown('column', name, given)}")
+        if len(places) > 1:
+            raise InputError(f"Duplicate column name {name!r} in the new data. Keep one such column.")
+        chosen += places
+    if frame is None:
+        return data.objects, [data.columns[at] for at in chosen]
+    if not len(frame):
+        return frame.index, [Column(name, np.zeros(0, np.int32), np.zeros(0)) for name in names]
+    return frame.index, encode_frame(frame.iloc[:, chosen])
+
+
+@kernel
+def _cast(fired: Array, bits: Array, decisions: Array, support: Array, votes: Array) -> None:
+    for k in range(len(fired)):
+        label, weight = decisions[fired[k]], support[fired[k]]
+        for w in range(LANES):
+            word = bits[k, w]
+            while word:
+                votes[64 * w + lowest(word), label] += weight
+                word &= word - ONE
+
+
+@kernel
+def _unite(fired: Array, bits: Array, slots: Array, claims: Array) -> None:
+    for k in range(len(fired)):
+        for w in range(LANES):
+            claims[slots[fired[k]], w] |= bits[k, w]

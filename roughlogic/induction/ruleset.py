@@ -1,0 +1,234 @@
+"""A set of rules: reading, filtering, showing and applying it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from typing import Any, overload
+
+import numpy as np
+import pandas as pd
+
+from roughlogic.induction.body import Body
+from roughlogic.induction.implication import implied
+from roughlogic.induction.prediction import Prediction
+from roughlogic.induction.rule import KINDS, SENSES, Condition, Rule, written
+from roughlogic.reduction.results import WHY
+from roughlogic.runtime.budget import Reason
+from roughlogic.runtime.display import Shown, braces
+from roughlogic.runtime.errors import InputError, one_of, unknown, whole
+from roughlogic.runtime.exact import exact
+from roughlogic.runtime.jit import Array
+from roughlogic.runtime.output import PathLike
+from roughlogic.table import Name, listed
+from roughlogic.table.column import encode
+
+METHODS = {
+    "classes": "one for each distinct row and its decision",
+    "minimal": "all minimal certain rules",
+    "shortest": "a shortest certain rule for each object",
+    "cover": "fewest certain rules that cover the positive region",
+    "lem2": "LEM2, a heuristic cover",
+}
+SELECTIONS = {
+    "minimum": "a minimum reduct, proven optimal",
+    "greedy": "chosen greedily, NOT PROVEN minimum",
+    "given": "as given",
+    "all": "all of them",
+}
+_SHOWN = 20
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RuleSet(Shown, Sequence[Rule]):
+    """Rules, and how they were found.
+
+    `selection` says how `attributes` were chosen: "minimum", "greedy", "given" or "all". If `stopped` is set,
+    the method did not finish. For a cover, `lower_bound` is proven, and `optimal` says whether it was reached.
+    """
+
+    body: Body
+    method: str
+    selection: str
+    preserve: str | None  # What the reduct preserves, if there is one.
+    definition: tuple[str, ...]  # The relation and the reduct's definition, in words.
+    stopped: Reason | None = None
+    optimal: bool | None = None
+    lower_bound: int | None = None
+    filters: tuple[str, ...] = ()
+
+    @property
+    def attributes(self) -> tuple[Name, ...]:
+        return tuple(scale.name for scale in self.body.language.scales)
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        """The decision's values. Under dominance they go from the worst to the best."""
+        return tuple(self.body.language.target.labels.tolist())
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped is None
+
+    def __len__(self) -> int:
+        return len(self.body)
+
+    def __iter__(self) -> Iterator[Rule]:
+        return self.body.rules(0, len(self))
+
+    @overload
+    def __getitem__(self, index: int) -> Rule: ...
+
+    @overload
+    def __getitem__(self, index: slice | list[Any] | tuple[int, ...] | Array) -> "RuleSet": ...
+
+    def __getitem__(self, index: Any) -> "Rule | RuleSet":
+        """One rule; or for a slice, positions or flags, a set of rules."""
+        if isinstance(index, int | np.integer):
+            at = range(len(self))[index]
+            return next(self.body.rules(at, at + 1))
+        return self._only(
+            np.arange(len(self))[list(index) if isinstance(index, tuple) else index], "picked by position"
+        )
+
+    def _only(self, rules: Array, *filters: str) -> "RuleSet":
+        return replace(self, body=self.body.take(rules), filters=(*self.filters, *filters))
+
+    def filter(
+        self,
+        *,
+        min_support: int | None = None,
+        min_certainty: Any = None,
+        min_coverage: Any = None,
+        max_size: int | None = None,
+        decision: Any = None,
+        kind: str | Sequence[str] | None = None,
+        sense: str | None = None,
+    ) -> "RuleSet":
+        """The rules that pass every test given. Shares are compared exactly: 1/5 meets `min_coverage=0.2`."""
+        body, tests = self.body, {}
+        if min_support is not None:
+            tests[f"support ≥ {min_support}"] = body.support >= whole("min_support", min_support)
+        if min_certainty is not None:
+            tests[f"certainty ≥ {min_certainty}"] = body.reaching(body.matches, share("min_certainty", min_certainty))
+        if min_coverage is not None:
+            tests[f"coverage ≥ {min_coverage}"] = body.reaching(body.class_sizes, share("min_coverage", min_coverage))
+        if max_size is not None:
+            tests[f"size ≤ {max_size}"] = body.sizes <= whole("max_size", max_size)
+        if decision is not None:
+            target = body.language.target
+            place = target.places(encode("", np.fromiter([decision], object, 1))).item(0)
+            if place % 2 == 0 or place == target.foreign:
+                raise unknown("class", decision, self.classes)
+            tests[f"class {written(decision)}"] = body.decisions == place // 2
+        if kind is not None:
+            known = KINDS[:2] if body.language.alpha is None else KINDS[2:]
+            kinds = [one_of("kind", str(name), known) for name in listed(kind)]
+            tests[" or ".join(kinds)] = np.isin(body.kinds, list(map(KINDS.index, kinds)))
+        if sense is not None:
+            senses = {name: code for code, name in SENSES.items()}
+            tests[sense] = body.senses == senses[one_of("sense", sense, senses)]
+        return self._only(np.flatnonzero(np.all(list(tests.values()), axis=0)), *tests) if tests else self
+
+    def without_implied(self) -> "RuleSet":
+        """The set without the rules that another implies, by weaker conditions or a stronger conclusion.
+
+        An inconsistent rule never displaces a consistent one, nor a possible rule a certain one.
+        """
+        return self._only(np.flatnonzero(~implied(self.body)), "not implied by another")
+
+    def predict(self, data: Any, uncovered: str | None = None, *, ranges: bool = True) -> "pd.Series[Any]":
+        """A class for each row of a frame or a table. Columns are matched by name, and cells by value.
+
+        Each matching rule votes with its support; a tie goes to the larger class, then to the first. An unseen
+        value meets no condition. For a row that no rule matches, `uncovered` is "nearest" (the default: the
+        rules that fail fewest conditions vote), "majority" (the largest class) or "missing" (None).
+
+        Dominance rules give the classes between the strongest "at least" and "at most" conclusions: one class,
+        or a `ClassRange`, which for an uncovered row holds them all. With `ranges=False` a range gives its
+        median class. Inconsistent rules take no part.
+        """
+        return Prediction(self.body, data, uncovered).series(ranges)
+
+    def explain(self, data: Any, uncovered: str | None = None, *, ranges: bool = True) -> pd.DataFrame:
+        """Each row's `prediction`, its `basis`, the positions of the `rules` that fired, and its `unseen` cells.
+
+        The basis is "rules", "conflict", "nearest", "majority" or "uncovered". `self[positions]` gives the rules.
+        """
+        return Prediction(self.body, data, uncovered).frame(ranges)
+
+    def to_frame(self) -> pd.DataFrame:
+        rules, body = list(self), self.body
+        return pd.DataFrame(
+            {
+                "conditions": [rule.premise for rule in rules],
+                "conclusion": [str(rule.conclusion) for rule in rules],
+                "decision": [rule.decision for rule in rules],
+                "kind": [rule.kind for rule in rules],
+                "size": body.sizes.astype(int),
+                "support": body.support.astype(int),
+                "certainty" if body.language.alpha is None else "accuracy": body.support / body.matches,
+                "coverage": body.support / body.class_sizes,
+            }
+        )
+
+    def to_sympy(self) -> Any:
+        """The conjunction of the rules as implications. Each condition is a symbol, named by its text.
+
+        A rule that has exceptions concludes only the symbol "possibly …".
+        """
+        from sympy import And, Implies, Symbol
+
+        taken: set[str] = set()
+
+        @cache
+        def symbol(condition: Condition, prefix: str = "") -> Any:
+            name = f"{prefix}{condition}"
+            while name in taken:  # The number 1 and the text "1" print alike.
+                name += "'"
+            taken.add(name)
+            return Symbol(name)
+
+        return And(
+            *(
+                Implies(
+                    And(*map(symbol, rule.conditions)), symbol(rule.conclusion, "" if rule.certain else "possibly ")
+                )
+                for rule in self
+            )
+        )
+
+    def save(self, path: PathLike) -> None:
+        """Write the rules as JSON, which `load_rules` reads back."""
+        from roughlogic.induction.storage import save
+
+        save(self, path)
+
+    def summary(self) -> list[str]:
+        counts = np.bincount(self.body.kinds).tolist()
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in zip(KINDS, counts) if count)
+        ordered = self.body.language.alpha is not None
+        meaning = '"at least" and "at most" rules of each distinct row' if ordered else METHODS[self.method]
+        status = "complete" if self.stopped is None else f"INCOMPLETE: {WHY[self.stopped]}"
+        if self.optimal is not None:
+            why = WHY[self.stopped or "work"]
+            status = "proven optimal" if self.optimal else f"NOT PROVEN optimal: {why}; lower bound {self.lower_bound}"
+        names = self.attributes
+        shown = f"{len(names):,}" if len(names) > 12 and self.selection == "all" else braces(names)
+        return [
+            f"{len(self):,} rule{'' if len(self) == 1 else 's'}{f': {kinds}' if kinds else ''}",
+            f"Method: {self.method} ({meaning}; {status})",
+            *([f"Kept only: {'; '.join(self.filters)}"] if self.filters else []),
+            f"Attributes: {shown} ({SELECTIONS[self.selection]})",
+        ]
+
+    def __str__(self) -> str:
+        rows = [f"  {rule}" for rule in self.body.rules(0, min(len(self), _SHOWN))]
+        more = [f"  … and {len(self) - _SHOWN:,} more"] * (len(self) > _SHOWN)
+        return "\n".join([*self.summary(), *rows, *more, *self.definition])
+
+
+def share(what: str, given: Any) -> Fraction:
+    if not 0 <= (value := exact(given, what)) <= 1:
+        raise InputError(f"{what} is a share, from 0 to 1, not {given}.")
+    return value
