@@ -43,7 +43,7 @@ def rules(
     - "classes": a certain or possible rule for each distinct row of the reduced table and its decision (Pawlak).
       Under dominance, each row's "at least" and "at most" rule that reaches α (Tao, Hu and Wang), and with
       `inconsistent` also the rules of the boundary objects.
-    - "minimal": every certain rule from which no condition can go. It takes `objects`, `max_size` and `limit`.
+    - "minimal": every certain rule from which no condition can go. It takes `objects` and `limit`.
     - "shortest": a provably shortest certain rule for each object of the positive region, or of `objects`.
     - "cover": provably fewest certain rules that cover the positive region, by MaxSAT.
     - "lem2": a quick cover by certain and possible rules (Grzymała-Busse), not always a smallest one.
@@ -51,16 +51,16 @@ def rules(
     Without `attributes`, "classes" works on a reduct that keeps `preserve`: a minimum one if that is proven
     within a fixed amount of work, else a greedy one. The other methods use all attributes, or such a reduct if
     `preserve` is given. `timeout` and Ctrl-C end "minimal", "shortest" and "cover" with what they have, marked.
-    `min_coverage` drops weak rules, and then `implied=False` drops those that a more general one implies.
+    `min_coverage` and `max_size` drop weak and long rules, and then `implied=False` those that another implies.
     """
     one_of("method", method, METHODS)
     for name, given, owners in [
         ("objects", objects, _EXACT[:2]),
-        ("max_size", whole("max_size", max_size), _EXACT[:1]),
         ("limit", whole("limit", limit), _EXACT[:1]),
     ]:
         if given is not None and method not in owners:
             raise InputError(f"{name} applies to the method {' or '.join(owners)}, not {method}. Leave it out.")
+    whole("max_size", max_size)
     if min_coverage is not None:
         share("min_coverage", min_coverage)
     setting = Setting(table, relation)
@@ -87,7 +87,8 @@ def rules(
         body, facts = _exact(setting, method, budget, objects, max_size, limit)
     facts = {"stopped": budget.stopped, "definition": choice.definition} | facts
     body = body if method == "classes" else setting.finished(body)
-    found = RuleSet(body, method, choice.selection, choice.preserve, **facts).filter(min_coverage=min_coverage)
+    found = RuleSet(body, method, choice.selection, choice.preserve, **facts)
+    found = found.filter(min_coverage=min_coverage, max_size=max_size)
     return found if implied else found.without_implied()
 
 
@@ -113,7 +114,7 @@ def _exact(
         facts |= {"lower_bound": job.lower_bound, "optimal": job.lower_bound == len(body)}
         facts |= {"stopped": None} if facts["optimal"] and not pressed.stopped else {}
     asked = [f"of the objects {some(listed(objects))}"] * (objects is not None)
-    return body, facts | {"filters": (*asked, *[f"size ≤ {max_size}"] * (max_size is not None))}
+    return body, facts | {"filters": tuple(asked)}
 
 
 def _rows(setting: Setting, objects: Any) -> Array:

@@ -44,7 +44,7 @@ class Scale:
             return Condition(self.name, "=≥≤"[side], label)
         if side:
             ends = (label.left, math.inf) if side > 0 else (-math.inf, label.right)
-            label = pd.Interval(*ends, label.closed)
+            label = pd.Interval(ends[0], ends[1], label.closed)
         return Condition(self.name, "in", label)
 
     def places(self, column: Column) -> Array:
@@ -159,7 +159,7 @@ def _among(labels: Array, numbers: Array) -> Array:
 
 def _number(value: Any) -> Any:
     if isinstance(value, str):
-        return (numerals.column([value.strip()], ".", grouped=False) or [None])[0]
+        return next(iter(numerals.column([value.strip()], ".", grouped=False) or ()), None)
     return value if is_number(value) else None
 
 

@@ -1,0 +1,203 @@
+"""`roughlogic rules`."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+import typer
+
+from roughlogic.cli.model import Attributes, Preserve, RelationOptions, columns, option, split
+from roughlogic.cli.reading import Json, TableArgument, Timeout, refuse_overwrite
+from roughlogic.cli.results import document, finish, whole_or_nothing
+from roughlogic.cli.terminal import message, show, show_json, show_table, table_heading
+from roughlogic.induction import ClassRange, Condition, Rule, RuleSet, load_rules, rules
+from roughlogic.induction.prediction import BASES, Prediction
+from roughlogic.induction.ruleset import METHODS
+from roughlogic.relations import Equivalence
+from roughlogic.runtime.errors import InputError
+from roughlogic.runtime.output import atomic
+from roughlogic.table import MISSING, Table
+
+_FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d.]*$)")
+
+
+def command(
+    table: TableArgument,
+    path: Path,
+    relation: RelationOptions,
+    method: Annotated[str | None, option("--method", "NAME", f"{', '.join(METHODS)}. Default: classes.")] = None,
+    attributes: Attributes = None,
+    preserve: Preserve = None,
+    objects: Annotated[
+        list[str] | None, option("--object", "NAME", "With minimal or shortest: only this object's rules.")
+    ] = None,
+    limit: Annotated[int | None, option("--limit", "N", "With minimal: stop after this many rules.")] = None,
+    inconsistent: Annotated[
+        bool, typer.Option("--inconsistent", help="Dominance: also the rules of the boundary objects.")
+    ] = False,
+    max_size: Annotated[int | None, option("--max-size", "N", "Keep the rules of at most N conditions.")] = None,
+    min_support: Annotated[int | None, option("--min-support", "N", "Keep the rules that N objects support.")] = None,
+    min_certainty: Annotated[
+        float | None, option("--min-certainty", "SHARE", "Keep the rules of this certainty or accuracy.")
+    ] = None,
+    min_coverage: Annotated[float | None, option("--min-coverage", "SHARE", "Keep the rules of this coverage.")] = None,
+    no_implied: Annotated[bool, typer.Option("--no-implied", help="Drop the rules that another implies.")] = False,
+    apply: Annotated[Path | None, option("--apply", "FILE", "Classify the table's rows by these saved rules.")] = None,
+    uncovered: Annotated[
+        str | None, option("--uncovered", "WHAT", "With --apply, if no rule matches: nearest, majority or missing.")
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="With --apply: list the rules that fired.")] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Save the rules as JSON; with --apply, the classes as CSV."
+        ),
+    ] = None,
+    timeout: Timeout = None,
+    as_json: Json = False,
+) -> None:
+    """Induce decision rules, or apply saved ones to a table."""
+    output, apply = (name and name.expanduser() for name in (output, apply))
+    refuse_overwrite(output, path.expanduser(), apply)
+
+    def kept(found: RuleSet) -> RuleSet:
+        found = found.filter(min_support=min_support, min_certainty=min_certainty, min_coverage=min_coverage)
+        return found.without_implied() if no_implied else found
+
+    if apply is not None:
+        inducing = {"method": method, "attributes": attributes, "preserve": preserve, "object": objects, "limit": limit}
+        inducing |= {"inconsistent": inconsistent or None, "relation": None if relation == Equivalence() else ""}
+        for flag in (flag for flag, given in inducing.items() if given not in (None, [])):
+            raise InputError(f"--{flag} says how to induce rules, but --apply uses saved ones. Leave it out.")
+        with whole_or_nothing(timeout):
+            _apply(table, kept(load_rules(apply).filter(max_size=max_size)), uncovered, explain, output, as_json)
+        return
+    if uncovered is not None or explain:
+        raise InputError("--uncovered and --explain concern predictions. Add --apply FILE, or leave them out.")
+    found = rules(
+        table,
+        None if attributes is None else columns(table, attributes),
+        method=method or "classes",
+        relation=relation,
+        preserve=preserve,
+        objects=_objects(table, objects) if objects else None,
+        max_size=max_size,
+        limit=limit,
+        timeout=timeout,
+        inconsistent=inconsistent,
+    )
+    found = kept(found)
+    if output is not None:
+        found.save(output)
+        message(f"Wrote {output}.")
+    if as_json:
+        show_json(document("rule-listing", table, _facts(found) | {"rules": _described(found)}))
+    else:
+        definition = [line for line in found.definition if not line.startswith("Left out:")]
+        show("\n".join([*table_heading(table), *definition, "", *found.summary()]))
+        if output is None:
+            _show_rules(found, range(len(found)))
+    finish(found.stopped)
+
+
+def _objects(table: Table, given: list[str]) -> list[Any]:
+    names = {str(name): name for name in table.objects}
+    if table.objects.name is not None:  # As typed, for the name 007 is read as 7.
+        for column in (column for column in table.columns if column.name == table.objects.name):
+            names |= zip(column.texts().tolist(), table.objects)
+    return [names.get(item, item) for text in given for item in ([text] if text in names else split(text))]
+
+
+def _facts(found: RuleSet) -> dict[str, Any]:
+    keys = ("method", "attributes", "selection", "preserve", "complete", "stopped", "optimal", "lower_bound")
+    return {"count": len(found), **{key: getattr(found, key) for key in (*keys, "filters", "definition")}}
+
+
+def _described(found: RuleSet) -> list[dict[str, Any]]:
+    def condition(given: Condition) -> dict[str, Any]:
+        value = given.value
+        if isinstance(value, pd.Interval):
+            value = {"left": value.left, "right": value.right, "closed": value.closed}
+        return {"attribute": given.attribute, "operator": given.operator, "value": value}
+
+    def described(rule: Rule) -> dict[str, Any]:
+        return {
+            **vars(rule),
+            "conditions": list(map(condition, rule.conditions)),
+            "conclusion": condition(rule.conclusion),
+            "certainty" if rule.sense == "exactly" else "accuracy": rule.support / rule.matches,
+            "coverage": rule.support / rule.class_size,
+        }
+
+    return list(map(described, found))
+
+
+def _show_rules(found: RuleSet, positions: Any) -> None:
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for position, rule in zip(positions, found):
+            figures = (rule.support, rule.certainty, rule.coverage)
+            yield position + 1, rule.kind, *figures, f"if {rule.premise} then {rule.conclusion}"
+
+    if len(found):
+        show()
+        measure = "certainty" if found.body.language.alpha is None else "accuracy"
+        show_table(["#", "kind", "support", measure, "coverage", "rule"], rows())
+
+
+def _apply(
+    table: Table, found: RuleSet, uncovered: str | None, explain: bool, output: Path | None, as_json: bool
+) -> None:
+    target = found.body.language.target
+    prediction = Prediction(found.body, table, uncovered)
+    frame = prediction.frame(ranges=True, rules=explain)
+    counts = {basis: count for basis, count in zip(BASES, np.bincount(prediction.basis).tolist()) if count}
+    lines = [f"Basis of the predictions: {', '.join(f'{basis} {count:,}' for basis, count in counts.items())}"]
+    # The last column is no decision here. Only a column of the rules' own decision is.
+    truth = [column for column in table.columns if str(column.name) == str(target.name)]
+    table, score = table.replace(decision=[c.name for c in truth if c.name not in table.ignored]), None
+    if table.decisions:
+        places, weights = target.places(truth[0]), table.weights * (truth[0].codes != MISSING)
+        inside = (places % 2 == 1) & (prediction.low <= places // 2) & (places // 2 <= prediction.high)
+        right = inside & (prediction.low == prediction.high)
+        score = {"known": weights.sum(), "correct": weights @ right, "within_range": weights @ (inside & ~right)}
+        ranged = f", and {score['within_range']:,} more within the predicted range" * bool(score["within_range"])
+        lines.append(f"Correct: {score['correct']:,} of the {score['known']:,} objects with a decision{ranged}")
+    cells: dict[str, list[Any]] = {"object": table.objects.tolist(), **{key: frame[key].tolist() for key in frame}}
+    if explain:
+        cells["rules"] = [tuple(position + 1 for position in fired) for fired in cells["rules"]]
+    lists = ("rules", "unseen") * explain
+    texts = cells | {key: [", ".join(map(str, items)) for items in cells[key]] for key in lists}
+    if output is not None:
+        _write(output, texts)
+    if as_json:
+        verdicts = [dict(vars(p)) if isinstance(p, ClassRange) else p for p in cells["prediction"]]
+        rows = [dict(zip(cells, row)) for row in zip(*(cells | {"prediction": verdicts}).values())]
+        facts = {"rules": _facts(found), "basis": counts, "score": score, "predictions": rows}
+        return show_json(document("predictions", table, facts))
+    heading = [line for line in table_heading(table) if not line.startswith("Left out:")]
+    show("\n".join([*heading, "", *found.summary(), *lines]))
+    if output is None:
+        show()
+        show_table(list(texts), zip(*texts.values()))
+    if explain:
+        fired = sorted(set().union(*frame["rules"]))
+        _show_rules(found[fired], fired)
+
+
+def _write(output: Path, cells: dict[str, list[Any]]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(cells)
+    # A spreadsheet would run a label such as =1+1.
+    writer.writerows(
+        [f"'{cell}" if isinstance(cell, str | ClassRange) and _FORMULA.match(str(cell)) else cell for cell in row]
+        for row in zip(*cells.values())
+    )
+    with atomic(output) as file:
+        file.write(text.getvalue().encode())
+    message(f"Wrote {output}.")

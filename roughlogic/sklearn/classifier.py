@@ -1,0 +1,126 @@
+"""Decision rules as a scikit-learn classifier."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
+
+from roughlogic.discretization import discretize
+from roughlogic.induction import rules
+from roughlogic.induction.prediction import Prediction
+from roughlogic.relations import Dominance, Relation
+from roughlogic.runtime.errors import InputError, one_of
+from roughlogic.runtime.jit import Array
+from roughlogic.table import Names, Table, as_frame
+from roughlogic.table.column import encode, encode_frame
+
+
+class RuleClassifier(ClassifierMixin, BaseEstimator):
+    """Classify by rough-set rules, which `rules_` holds after `fit`. Columns may hold text, numbers and gaps.
+
+    `method`, `relation`, `preserve` and `timeout` are those of `roughlogic.rules`; the method defaults to "lem2",
+    or under dominance to "classes". Numeric columns are first cut into intervals by the method `discretize`,
+    unless that is None, they are named in `nominal`, or the relation is dominance. Rules below `min_support` or
+    `min_coverage` are dropped. `uncovered` is "nearest" or "majority", as in `RuleSet.predict`. Where dominance
+    rules leave a range of classes, its median class is predicted.
+    """
+
+    def __init__(
+        self,
+        method: str | None = None,
+        *,
+        relation: Relation | None = None,
+        preserve: str | None = None,
+        discretize: str | None = "greedy",
+        nominal: Names = (),
+        min_support: int | None = None,
+        min_coverage: float | None = None,
+        uncovered: str | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        self.method = method
+        self.relation = relation
+        self.preserve = preserve
+        self.discretize = discretize
+        self.nominal = nominal
+        self.min_support = min_support
+        self.min_coverage = min_coverage
+        self.uncovered = uncovered
+        self.timeout = timeout
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Induce the rules. The decision is named as `y` is, or else "class"."""
+        if y is None:
+            raise InputError("RuleClassifier requires y to be passed, but the target y is None. Give the classes.")
+        ordered = isinstance(self.relation, Dominance)
+        if self.uncovered is not None:
+            one_of("treatment of uncovered rows", self.uncovered, ("nearest", "majority")[ordered:])
+        frame = self._frame(X, reset=True)
+        name = "class" if getattr(y, "name", None) is None else y.name
+        while name in frame.columns:
+            name = f"{name}_"
+        cells = column_or_1d(y, warn=True)
+        check_consistent_length(frame, cells)
+        if pd.isna(cells).any():
+            raise InputError("Input y contains NaN or None. Leave out the rows that have no class.")
+        distinct = pd.unique(cells)
+        check_classification_targets(
+            np.tile(distinct, 2)
+        )  # Sorting all of y is slow; twice, lest it seem a regression.
+        declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+        table = Table.of_columns([*encode_frame(frame), encode(name, pd.Categorical(y) if declared else cells)], [name])
+        if not ordered and self.discretize is not None and any(c.numeric and not c.nominal for c in table.conditions):
+            everything = isinstance(self.nominal, str) and self.nominal == "all"
+            table = table if everything else discretize(table, self.discretize, nominal=self.nominal).table
+        method = self.method or ("classes" if ordered else "lem2")
+        found = rules(table, method=method, relation=self.relation, preserve=self.preserve, timeout=self.timeout)
+        if found.stopped == "interrupt":
+            raise KeyboardInterrupt
+        if found.stopped and found.optimal is None:  # A cover that is not proven smallest is still a whole model.
+            raise InputError("The time limit came before the rules were complete. Allow more, or use the method lem2.")
+        self.rules_ = found.filter(min_support=self.min_support, min_coverage=self.min_coverage)
+        self.classes_, self._names = np.sort(distinct), list(frame.columns)
+        self._codes = found.body.language.target.places(encode(name, self.classes_)) // 2
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """The class of each row."""
+        verdicts = self._apply(X).single()
+        return np.asarray(self.classes_[np.argsort(self._codes)[verdicts]])
+
+    @available_if(lambda self: not isinstance(self.relation, Dominance))
+    def predict_proba(self, X: Any) -> Array:
+        """Each class's share of the vote; where no rule votes, of the training rows."""
+        prediction = self._apply(X, shares=True)
+        shares = prediction.shares
+        # The winner of a tie gets the next float up, so that the greatest share is always the predicted class.
+        tied = np.flatnonzero((shares == shares.max(axis=1, keepdims=True)).sum(axis=1) > 1)
+        shares[tied, prediction.low[tied]] = np.nextafter(shares[tied, prediction.low[tied]], 1)
+        return np.asarray(shares[:, self._codes])
+
+    def explain(self, X: Any) -> pd.DataFrame:
+        """Each row's prediction, its basis, and the positions in `rules_` of the rules that fired."""
+        return self._apply(X).frame(ranges=False)
+
+    def _apply(self, X: Any, shares: bool = False) -> Prediction:
+        check_is_fitted(self, "rules_")
+        return Prediction(self.rules_.body, self._frame(X, reset=False), self.uncovered, shares)
+
+    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        if hasattr(X, "columns") and all(X.shape):  # A frame keeps the type of each column.
+            validate_data(self, X, reset=reset, skip_check_array=True)
+        else:
+            # NumPy would turn a list of text and NaN into text throughout.
+            dtype = object if isinstance(X, list | tuple) else None
+            X = validate_data(self, X, reset=reset, dtype=dtype, ensure_all_finite=False)
+        names = None if hasattr(X, "columns") else [f"x{k}" for k in range(self.n_features_in_)]
+        return as_frame(X, names if reset else self._names)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        return tags
