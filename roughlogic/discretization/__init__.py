@@ -1,1 +1,6 @@
-__all__: list[str] = []
+"""Cutting numeric columns into intervals, for the classical route."""
+
+from roughlogic.discretization.fitting import discretize
+from roughlogic.discretization.result import Discretization
+
+__all__ = ["Discretization", "discretize"]

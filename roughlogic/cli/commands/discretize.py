@@ -1,0 +1,98 @@
+"""`roughlogic discretize`."""
+
+import csv
+import io
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from roughlogic.cli.model import columns, option
+from roughlogic.cli.reading import Json, TableArgument, Timeout, refuse_overwrite
+from roughlogic.cli.results import document, finish, whole_or_nothing
+from roughlogic.cli.terminal import message, show, show_json, show_table, table_heading
+from roughlogic.discretization import Discretization, discretize
+from roughlogic.discretization.intervals import numbered
+from roughlogic.runtime.errors import InputError
+from roughlogic.runtime.output import atomic
+from roughlogic.table import MISSING, Table
+
+
+def command(
+    table: TableArgument,
+    path: Path,
+    method: Annotated[
+        str, option("--method", "NAME", "greedy (the default), minimum, equal-width or equal-frequency.")
+    ] = "greedy",
+    bins: Annotated[int | None, option("--bins", "N", "Intervals of equal width or frequency (default 5).")] = None,
+    nominal: Annotated[
+        list[str] | None, option("--nominal", "COLUMN", "Leave this column as it is; may be repeated.")
+    ] = None,
+    codes: Annotated[
+        bool, typer.Option("--codes", help="Write each interval's number, from 1, which keeps the order.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the table here as CSV.")
+    ] = None,
+    timeout: Timeout = None,
+    as_json: Json = False,
+) -> None:
+    """Cut numeric columns into intervals, and write the table as CSV.
+
+    Without --output or --json, the table goes to standard output and the cuts to standard error.
+    """
+    refuse_overwrite(output, path.expanduser())
+    if output is not None and output.suffix.lower() not in (".csv", ".txt", ""):
+        raise InputError(f"The table is written as CSV, which {output} would misname. Name a .csv file.")
+    own, whole = (timeout, None) if method == "minimum" else (None, timeout)
+    with whole_or_nothing(whole):
+        found = discretize(table, method, bins=bins, nominal=columns(table, nominal), timeout=own)
+    if output is not None:
+        with atomic(output) as file:
+            file.write(_as_csv(found, codes))
+    # Every row is written, even one without a decision.
+    heading = [line for line in table_heading(table) if not line.startswith("Left out:")]
+    if as_json:
+        show_json(document("discretize", table, found.to_dict() | {"output": output and str(output)}))
+    elif output is not None:
+        show("\n".join([*heading, "", *found.summary(), ""]))
+        show_table(["attribute", "cuts"], found.rows())
+    else:
+        if sys.stdout.isatty():
+            header, *rows = _cells(found, codes)
+            show_table(header, rows)
+        else:
+            sys.stdout.buffer.write(_as_csv(found, codes))
+        message("\n".join([*heading, str(found)]))
+    if output is not None:
+        message(f"Wrote {output}.")
+    if (roles := _roles(table)) and (output is not None or not as_json):
+        message(f"CSV does not keep the columns' roles. Read it with {shlex.join(roles)}")
+    finish(found.stopped)
+
+
+def _cells(found: Discretization, codes: bool) -> list[tuple[str, ...]]:
+    """The header and the rows. The decision goes last, where the other commands look for it."""
+    table, texts = found.table, []
+    for column in sorted(table.columns, key=lambda column: column.name in table.decisions):
+        cells = (numbered(column, 1) if codes and column.name in found.cuts else column).texts()
+        cells[column.codes == MISSING] = "?"
+        texts.append([str(column.name), *cells.tolist()])
+    return list(zip(*texts))
+
+
+def _as_csv(found: Discretization, codes: bool) -> bytes:
+    text = io.StringIO()
+    delimiter = ";" if found.source.origin.decimal == "," else ","
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(_cells(found, codes))
+    return text.getvalue().encode()
+
+
+def _roles(table: Table) -> list[str]:
+    """The options that give the written table the roles that this one has."""
+    roles = [("--decision", name) for name in table.decisions if len(table.decisions) > 1]
+    roles += [("--frequency", table.frequency)] * (table.frequency is not None)
+    roles += [("--index" if name == table.objects.name else "--ignore", name) for name in table.ignored]
+    return ["--no-decision"] * (not table.decisions) + [str(word) for role in roles for word in role]
