@@ -1,0 +1,12 @@
+"""roughlogic's methods as scikit-learn estimators."""
+
+# ruff: noqa: E402
+from roughlogic.runtime.errors import require
+
+require("sklearn", "sklearn")
+
+from roughlogic.sklearn.discretizer import Discretizer
+from roughlogic.sklearn.imputer import RoughImputer
+from roughlogic.sklearn.selector import ReductSelector
+
+__all__ = ["Discretizer", "ReductSelector", "RoughImputer"]

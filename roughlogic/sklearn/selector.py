@@ -1,0 +1,147 @@
+"""Reducts as a scikit-learn feature selector."""
+
+import warnings
+from dataclasses import fields, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from roughlogic.reduction.disrs import disrs
+from roughlogic.reduction.greedy import greedy_reduct
+from roughlogic.reduction.minimum import minimum_reduct
+from roughlogic.reduction.results import MinimumReduct
+from roughlogic.reduction.trace import GreedyReduct
+from roughlogic.relations import Dominance, Equivalence, Neighborhood, Relation, Tolerance
+from roughlogic.runtime.budget import deferred_interrupt, spend
+from roughlogic.runtime.errors import InputError, one_of
+from roughlogic.runtime.jit import Array
+from roughlogic.sklearn.inputs import WORK, accepting_tables, as_polars, checked, features, wants_frame, with_decision
+from roughlogic.table import Names, Table, as_frame
+
+RELATIONS = {kind.name: kind for kind in (Equivalence, Tolerance, Neighborhood, Dominance)}
+# The options that belong to some methods only.
+_TAKES = {
+    "minimum": {"preserve", "slack", "costs", "timeout"},
+    "greedy": {"preserve", "measure"},
+    "disrs": {"theta"},
+}
+
+
+class ReductSelector(SelectorMixin, BaseEstimator):
+    """Keep the features of a reduct: a `"minimum"` one, a `"greedy"` one, or that of `"disrs"`.
+
+    `relation` is a relation or its name. `epsilon`, `alpha` and `nominal` replace the relation's own, so that a grid
+    search can vary them. The other options are those of `minimum_reduct`, `greedy_reduct` and `disrs`. Columns may
+    hold numbers, text and missing cells; those of an array are named 0, 1, ….
+
+    The search for a minimum ends after `work` steps, the same on every machine (None for no limit), or `timeout`
+    seconds. If the minimum is not proven by then, `fit` keeps the best reduct found and gives a ConvergenceWarning.
+
+    After `fit`: `support_` flags the features, `result_` is the full result, and `optimal_` says whether they are
+    proven to be a minimum reduct, which a heuristic's never are.
+    """
+
+    def __init__(
+        self,
+        method: str = "minimum",
+        *,
+        relation: Relation | str = "neighborhood",
+        epsilon: Any = None,
+        alpha: Any = None,
+        nominal: Names = None,
+        preserve: str | None = None,
+        measure: str | None = None,
+        theta: Any = None,
+        slack: Any = None,
+        costs: Any = None,
+        work: float | None = WORK,
+        timeout: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.method = method
+        self.relation = relation
+        self.epsilon = epsilon
+        self.alpha = alpha
+        self.nominal = nominal
+        self.preserve = preserve
+        self.measure = measure
+        self.theta = theta
+        self.slack = slack
+        self.costs = costs
+        self.work = work
+        self.timeout = timeout
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Find the reduct. With `preserve="relation"`, y is not used."""
+        relation, table = self._relation(), features(self, X)
+        if self.preserve != "relation":
+            table = with_decision(self, table, y, ordered=isinstance(relation, Dominance))
+        with deferred_interrupt():  # Ctrl-C must end a grid search, not just shorten one of its fits.
+            result = self._reduct(table, relation)
+            spend()
+        if isinstance(result, MinimumReduct) and result.stopped == "interrupt":
+            raise KeyboardInterrupt
+        self.result_, self.optimal_ = result, isinstance(result, MinimumReduct) and result.optimal
+        self.support_ = np.zeros(len(table.attributes), bool)
+        self.support_[table.positions(result.attributes)] = True
+        if isinstance(result, MinimumReduct) and not result.optimal:
+            warnings.warn(
+                f"The reduct is not proven to be a minimum: it costs {result.cost}, and the lower bound is "
+                f"{result.lower_bound}. Allow more work or time, or use the method 'greedy'.",
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        if not result.attributes:
+            warnings.warn(" ".join(["No features were selected.", *result.definition.notes]), stacklevel=2)
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """The selected columns, with their cells as they are."""
+        check_is_fitted(self)
+        listed, X, kept = isinstance(X, list | tuple), checked(self, X, reset=False), np.flatnonzero(self.support_)
+        if not hasattr(X, "columns"):
+            return pd.DataFrame(X[:, kept]).infer_objects().to_numpy() if listed else X[:, kept]
+        chosen = X.iloc[:, kept] if hasattr(X, "iloc") else X[:, kept.tolist()]
+        if (library := wants_frame(self)) is None or not len(kept):
+            return chosen.to_numpy() if len(kept) else np.empty((len(X), 0))
+        if library == "pandas":
+            return as_frame(chosen)
+        return as_polars(chosen) if hasattr(X, "iloc") else chosen
+
+    def _relation(self) -> Relation:
+        relation: Any = self.relation
+        if not isinstance(relation, Relation):
+            relation = RELATIONS[one_of("relation", relation, RELATIONS)]()
+        given = self._given({"epsilon", "alpha", "nominal"})
+        for name in sorted(given.keys() - {field.name for field in fields(relation)}):
+            raise InputError(f"{name} has no meaning under {relation.name}. Leave it out, or choose another relation.")
+        return replace(relation, **given)
+
+    def _reduct(self, table: Table, relation: Relation) -> MinimumReduct | GreedyReduct:
+        given = self._given(set().union(*_TAKES.values()))
+        if self.method == "disrs" and given.get("preserve") == "pairwise":
+            del given["preserve"]
+        for name in sorted(given.keys() - _TAKES[one_of("method", self.method, _TAKES)]):
+            raise InputError(f"{name} has no meaning for the method {self.method!r}. Leave it out.")
+        if self.method == "minimum":
+            return minimum_reduct(table, relation=relation, work=self.work, jobs=self.n_jobs or 1, **given)
+        return (disrs if self.method == "disrs" else greedy_reduct)(table, relation=relation, **given)
+
+    def _given(self, names: set[str]) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+
+    def _get_support_mask(self) -> Array:
+        check_is_fitted(self)
+        return self.support_
+
+    def __sklearn_tags__(self) -> Any:
+        tags = accepting_tables(super().__sklearn_tags__())
+        tags.target_tags.required = self.preserve != "relation"
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
