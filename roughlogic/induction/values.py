@@ -8,11 +8,11 @@ import numpy as np
 from roughlogic.discernment.matrix import Matrix
 from roughlogic.induction.body import Body
 from roughlogic.induction.setting import Setting
-from roughlogic.logic.absorption import absorb, hitting
+from roughlogic.logic.absorption import hitting
 from roughlogic.logic.clauses import Clauses
 from roughlogic.logic.minimum import Minimum
 from roughlogic.logic.search import Search
-from roughlogic.logic.sets import canonical, family, members, unpack, words_for
+from roughlogic.logic.sets import canonical, family, masks_of, members, sizes, unpack, words_for
 from roughlogic.measures.pairs import Pairs
 from roughlogic.relations.intervals import Intervals
 from roughlogic.runtime.budget import report, spend
@@ -21,75 +21,104 @@ from roughlogic.runtime.jit import Array
 
 MAX_RULES = 10_000_000
 _FEW_SETS = 2**20  # Where no more sets than this are small enough, listing them beats minimising.
+_REMEMBERED = 2048  # How many answers, and how many words in one.
+_TIES = 16  # Of so many shortest rules, the one that serves most objects is taken.
 
 
 class Local:
-    """The local reducts of the objects `wanted`, which are in the positive region. Results pile up in `found`."""
+    """The local reducts of the objects `wanted`, which are in the positive region. `draft` gives those found."""
 
     def __init__(self, setting: Setting, wanted: Array) -> None:
         self._setting, self._width = setting, len(setting.codes)
-        self._wanted = np.unique(setting.cells[wanted])
+        self._wanted, self._done = np.unique(setting.cells[wanted]), 0
         self._search = Search()
         self._found: list[tuple[int, Array]] = []
+        self._recent: dict[bytes, list[Array]] = {}
 
-    def _by_class(self, doing: str) -> Iterator[tuple[Array, int, "_Entries"]]:
-        """Each class's wanted objects, a position among them, and the entries against the other classes."""
-        setting, done = self._setting, 0
+    def _classes(self) -> Iterator[tuple[Array, "_Entries"]]:
+        """Each class's wanted objects, and their entries against the other classes."""
+        setting = self._setting
+        matrix = _matrix(setting.compared)
         for group in Pairs.differing(setting.classes[self._wanted]).groups if len(self._wanted) else ():
             ours = self._wanted[group]
             others = setting.leaders[setting.classes[setting.leaders] != setting.classes[ours[0]]]
-            apart = _Entries(setting.compared, others)
-            for k in range(len(ours)):
-                report(doing, done / len(self._wanted))
-                done += 1
-                yield ours, k, apart
+            yield ours, _Entries(matrix, ours, others)
+
+    def _step(self, doing: str) -> None:
+        report(doing, self._done / len(self._wanted))
+        self._done += 1
 
     def minimal(self, max_size: int | None, limit: int | None) -> bool:
         """Find every minimal rule, each once. Return whether there are more than `limit`."""
         count, bound = 0, self._width if max_size is None else max_size
-        for ours, k, apart in self._by_class("Listing each object's minimal rules"):
-            if k == 0:
-                unlike = _Entries(self._setting.codes + 1, ours)
-            earlier = None
-            for found in self._search.transversals(apart.clauses(ours[k]), 0, bound):
-                if len(found):
+        strict = _matrix(self._setting.codes + 1)
+        for ours, apart in self._classes():
+            unlike = _Entries(strict, ours, ours)
+            for k, x in enumerate(ours.tolist()):
+                self._step("Listing each object's minimal rules")
+                for found in self._reducts(Clauses.absorbing(apart[k], self._width), bound):
                     # An earlier object with the same cells on these attributes has given the rule already.
-                    earlier = absorb(unlike.of(ours[k], k)) if earlier is None else earlier
-                    new = hitting(earlier, found)
-                    self._found.append((ours[k], new if limit is None else new[: limit - count]))
-                    count += len(new)
-                if limit is not None and count > limit:
-                    return True
-                if count > MAX_RULES:
-                    raise LimitError(
-                        f"There are more than {MAX_RULES:,} minimal rules. Use fewer attributes, or the method "
-                        "shortest or lem2; or list only some, with max_size, limit or objects."
-                    )
+                    if len(new := hitting(unlike[k][:k][::-1].copy(), found)):
+                        self._found.append((x, new if limit is None else new[: limit - count]))
+                        count += len(new)
+                    if limit is not None and count > limit:
+                        return True
+                    if count > MAX_RULES:
+                        raise LimitError(
+                            f"There are more than {MAX_RULES:,} minimal rules. Use fewer attributes, or the method "
+                            "shortest or lem2; or list only some, with max_size, limit or objects."
+                        )
         return False
+
+    def _reducts(self, clauses: Clauses, bound: int) -> Iterator[Array]:
+        """Many objects have the very same clauses, so short answers are remembered."""
+        key, batches, size = b"%d:" % bound + clauses.sets.tobytes(), [], clauses.sets.size
+        if key in self._recent:
+            yield from self._recent[key]
+            return
+        for found in self._search.transversals(clauses, 0, bound):
+            if len(found):
+                size += found.size
+                batches += [found] * (size <= _REMEMBERED)
+                yield found
+        if size <= _REMEMBERED:
+            if len(self._recent) == _REMEMBERED:
+                self._recent.clear()
+            self._recent[key] = batches
 
     def shortest(self) -> None:
         """Find a shortest rule for each object. One that is known already serves, once nothing shorter exists."""
-        for ours, k, apart in self._by_class("Finding each object's shortest rule"):
-            if k == 0:
-                cells, known = self._setting.codes.take(ours, axis=1), np.full(len(ours), self._width + 1)
-            if known[k] > 1 and (best := self._below(apart.clauses(ours[k]), known.item(k))) is not None:
-                self._found.append((ours[k], family([best], self._width)))
-                chosen = cells[members(best)]
-                same = (chosen == chosen[:, k : k + 1]).all(axis=0)
-                known[same] = np.minimum(known[same], best.bit_count())
+        for ours, apart in self._classes():
+            cells, known = self._setting.codes.take(ours, axis=1), np.full(len(ours), self._width + 1)
+            first, owners = len(self._found), []
+            for k, x in enumerate(ours.tolist()):
+                self._step("Finding each object's shortest rule")
+                if known[k] > 1 and len(found := self._below(apart[k], known.item(k))):
+                    equal = cells == cells[:, k : k + 1]
+                    best, same = max(
+                        ((mask, equal[members(mask)].all(axis=0)) for mask in masks_of(found[:_TIES])),
+                        key=lambda pair: np.count_nonzero(pair[1]),
+                    )
+                    self._found.append((x, family([best], self._width)))
+                    owners.append((np.flatnonzero(same), best.bit_count()))
+                    known[same] = np.minimum(known[same], best.bit_count())
+            self._found[first:] = [self._found[first + k] for k in _needed(owners, known)]
 
-    def _below(self, clauses: Clauses, size: int) -> int | None:
-        """A smallest hitting set, if it has fewer than `size` variables."""
+    def _below(self, entries: Array, size: int) -> Array:
+        """Some of the smallest hitting sets, if they have fewer than `size` variables."""
+        clauses = Clauses.absorbing(entries, self._width)
         free, core = clauses.variables.bit_count(), clauses.core.bit_count()
         if size <= core:
-            return None
+            return entries[:0]
         if comb(free - core, min(size - 1 - core, (free - core) // 2)) <= _FEW_SETS:
-            found = np.concatenate([clauses.sets[:0], *self._search.transversals(clauses, 0, size - 1)])
-            return int.from_bytes(canonical(found)[0].tobytes(), "little") if len(found) else None
+            if not (batches := list(self._reducts(clauses, size - 1))):
+                return entries[:0]
+            found = np.concatenate(batches)
+            return canonical(found[sizes(found) == sizes(found).min()])
         minimum = Minimum(clauses, clauses, [1] * self._width, [])
         if minimum.lower < size:
             minimum.solve("auto", self._search)
-        return minimum.best if minimum.best.bit_count() < size else None
+        return family([minimum.best] * (minimum.best.bit_count() < size), self._width)
 
     def draft(self) -> Body:
         """The rules found so far."""
@@ -101,20 +130,37 @@ class Local:
             rule, attribute = np.nonzero(unpack(sets[start : start + step], self._width))
             attributes.append(attribute.astype(np.int32))
             codes.append(setting.codes[attribute, rows[start + rule]])
-        sizes = np.bitwise_count(sets).sum(axis=1)
-        return setting.draft(sizes, np.concatenate(attributes), np.concatenate(codes), setting.classes[rows])
+        return setting.draft(sizes(sets), np.concatenate(attributes), np.concatenate(codes), setting.classes[rows])
+
+
+def _needed(owners: list[tuple[Array, int]], least: Array) -> list[int]:
+    """The rules to keep, so that each is the only shortest one of some object. A rule is its objects and its size."""
+    served = [objects[least[objects] == size] for objects, size in owners]
+    counts, kept = np.bincount(np.concatenate(served)), []
+    for k in sorted(range(len(served)), key=lambda k: len(served[k])):
+        if (counts[served[k]] > 1).all():
+            counts[served[k]] -= 1
+        else:
+            kept.append(k)
+    return sorted(kept)
+
+
+def _matrix(codes: Array) -> Matrix:
+    return Matrix(Intervals.equal(codes), Pairs.every(codes.shape[1]))
 
 
 class _Entries:
-    """The discernibility matrix's entries between any object and some fixed ones."""
+    """Item k holds the matrix's entries between `xs[k]` and all `ys`. They are made a batch at a time."""
 
-    def __init__(self, codes: Array, others: Array) -> None:
-        self._matrix, self._others = Matrix(Intervals.equal(codes), Pairs.every(codes.shape[1])), others
-        self._width = len(codes)
+    def __init__(self, matrix: Matrix, xs: Array, ys: Array) -> None:
+        self._matrix, self._xs, self._ys = matrix, xs, ys
+        self._words = words_for(len(matrix.intervals.codes))
+        self._first, self._batch = 0, np.zeros((0, 0, 0), np.uint64)
 
-    def of(self, x: int, count: int | None = None) -> Array:
-        spend(len(self._others) * self._width)
-        return self._matrix.entries(np.array([x]), self._others[:count])
-
-    def clauses(self, x: int) -> Clauses:
-        return Clauses.absorbing(self.of(x), self._width)
+    def __getitem__(self, k: int) -> Array:
+        if not self._first <= k < self._first + len(self._batch):
+            xs = self._xs[k : k + max(4, 2**16 // max(len(self._ys) * self._words, 1))]
+            self._first = k
+            self._batch = self._matrix.entries(xs, self._ys).reshape(len(xs), len(self._ys), self._words)
+        spend(64 * self._batch[0].size)
+        return np.asarray(self._batch[k - self._first])
