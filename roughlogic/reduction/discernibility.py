@@ -1,5 +1,9 @@
 """A table's discernibility matrix and function (Skowron and Rauszer, 1992)."""
 
+import csv
+import io
+from functools import cache
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -8,11 +12,13 @@ import pandas as pd
 from roughlogic.discernment.matrix import Matrix
 from roughlogic.discernment.preserving import pairs_of
 from roughlogic.discernment.problem import TableProblem
+from roughlogic.logic import latex
 from roughlogic.reduction.functions import CNF
 from roughlogic.reduction.results import tuples
 from roughlogic.reduction.strategy import Strategy
 from roughlogic.relations import Relation
 from roughlogic.relations.intervals import Intervals
+from roughlogic.runtime.display import braces
 from roughlogic.runtime.errors import LimitError, UnsupportedError
 
 MAX_MATRIX_CELLS = 50_000_000  # Rows² × attributes.
@@ -35,6 +41,14 @@ class Discernibility(CNF):
         Under dominance, row x and column y hold the criteria on which y is worse than x.
         """
         return matrix_of(self._problem)
+
+    def matrix_to_csv(self) -> str:
+        """The matrix as CSV, each entry in braces. A spreadsheet reads no cell of it as a formula."""
+        return matrix_csv(self.matrix())
+
+    def matrix_to_latex(self) -> str:
+        """The matrix as a LaTeX tabular."""
+        return matrix_latex(self.matrix())
 
 
 def discernibility(
@@ -73,3 +87,24 @@ def matrix_of(problem: TableProblem) -> pd.DataFrame:
     entries[~wanted.ravel()] = 0
     cells = np.fromiter(tuples(entries, problem.names), object, count**2).reshape(count, count)
     return pd.DataFrame(cells, index=space.table.objects, columns=space.table.objects)
+
+
+def matrix_csv(matrix: pd.DataFrame) -> str:
+    labels, out = [_as_text(label) for label in matrix.index.tolist()], io.StringIO()
+    spelled = cache(lambda entry: braces(entry) if entry else "")
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(["object", *labels])
+    writer.writerows([label, *map(spelled, row)] for label, row in zip(labels, matrix.to_numpy()))
+    return out.getvalue()
+
+
+def matrix_latex(matrix: pd.DataFrame) -> str:
+    return latex.tabular(matrix.index.tolist(), matrix.to_numpy())
+
+
+def _as_text(label: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from running a label as a formula."""
+    if isinstance(label, Real):
+        return label
+    text = str(label)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

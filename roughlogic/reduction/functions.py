@@ -1,27 +1,42 @@
 """Bare monotone functions. Wherever a table is reduced exactly, one of these may stand instead."""
 
-from collections.abc import Callable, Iterable
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
+
+import pandas as pd
 
 from roughlogic.discernment.definition import Definition
 from roughlogic.discernment.problem import Problem, TableProblem
+from roughlogic.logic import dimacs, latex
 from roughlogic.logic.clauses import Clauses
+from roughlogic.logic.duality import dual
 from roughlogic.logic.predicate import Predicate
 from roughlogic.logic.sets import family, mask_of, masks_of, members
 from roughlogic.relations import Relation
-from roughlogic.runtime.errors import InputError, unknown
+from roughlogic.runtime.display import Shown, quoted
+from roughlogic.runtime.errors import InputError, one_of, unknown, whole
+from roughlogic.runtime.output import PathLike
 from roughlogic.table import Name, Table, as_table
+from roughlogic.table.readers.source import as_utf8, load
 
+Parsed = TypeVar("Parsed")
+MAX_TERMS = 100_000
+_SHOWN = 20
 _BARE = Definition("function", "the function true")
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
-class CNF:
+class CNF(Shown):
     """A monotone CNF, absorbed. Its reducts are its prime implicants: the minimal hitting sets of its clauses.
 
     `clauses` holds lists of names. `names` fixes their order; by default it is the order of appearance.
+
+    The exports take `form="dnf"` for the disjunction of all prime implicants. It is whole or it is refused,
+    past `limit` terms.
     """
 
     names: tuple[Name, ...]
@@ -29,17 +44,43 @@ class CNF:
     definition: Definition
 
     def __init__(self, clauses: Iterable[Iterable[Name]], names: Iterable[Name] | None = None) -> None:
-        given = list(clauses)
+        given = list(clauses) if isinstance(clauses, Iterable) else [clauses]
         if any(isinstance(clause, str) or not isinstance(clause, Iterable) for clause in given):
-            raise InputError("Each clause must be a list of names, as in CNF([['a', 'b'], ['c']]).")
+            raise InputError(
+                "Each clause must be a list of names, as in CNF([['a', 'b'], ['c']]). "
+                "For other forms there are CNF.from_sympy and CNF.from_dimacs."
+            )
         lists = [sorted(clause, key=str) if isinstance(clause, set | frozenset) else list(clause) for clause in given]
-        used = dict.fromkeys(name for clause in lists for name in clause)
+        try:
+            used = dict.fromkeys(name for clause in lists for name in clause)
+        except TypeError as error:
+            raise InputError(f"A clause holds something that is no name ({error}). Use text or numbers.") from None
+        if any(type(name) is int and name < 0 for name in used) and names is None:
+            raise InputError(
+                "A negative number reads as a negation, which a monotone CNF cannot hold. "
+                "If it is a name, list it in names=."
+            )
         names = _distinct(used if names is None else names)
         place = {name: k for k, name in enumerate(names)}
         for name in used.keys() - place.keys():
             raise unknown("name", name, names)
         sets = family((mask_of(place[name] for name in clause) for clause in lists), len(names))
         vars(self).update(names=names, packed=Clauses.absorbing(sets, len(names)), definition=_BARE)
+
+    @staticmethod
+    def from_sympy(expression: Any, names: Iterable[Name] | None = None) -> "CNF":
+        """The CNF of any nesting of And and Or over Symbols. A negation that does not cancel is refused."""
+        from roughlogic.logic import expressions
+
+        clauses, found = expressions.read(expression)
+        return CNF(clauses, found if names is None else names)
+
+    @staticmethod
+    def from_dimacs(source: PathLike) -> "CNF":
+        """Read a DIMACS file, or its text (a string with a line break). A negative literal is refused."""
+        if isinstance(source, str) and "\n" in source:
+            return CNF(*dimacs.read(source))
+        return read_text(source, lambda text: CNF(*dimacs.read(text)))
 
     @cached_property
     def clauses(self) -> list[tuple[Name, ...]]:
@@ -52,6 +93,57 @@ class CNF:
 
     def __len__(self) -> int:
         return len(self.packed)
+
+    def terms(self, limit: int | None = MAX_TERMS) -> list[tuple[Name, ...]]:
+        """The terms of the DNF, which are the reducts."""
+        return [tuple(self.names[k] for k in members(mask)) for mask in self._sets("dnf", limit)]
+
+    def to_sympy(self, form: str = "cnf", limit: int | None = MAX_TERMS) -> Any:
+        """A SymPy expression, with `Symbol(str(name))` for each name."""
+        from roughlogic.logic import expressions
+
+        return expressions.write(self.names, self._sets(form, limit), form)
+
+    def to_dimacs(self, form: str = "cnf", limit: int | None = MAX_TERMS) -> str:
+        """DIMACS text. Variable k is `names[k - 1]`, and comments hold the names for `from_dimacs`."""
+        return dimacs.write(self.names, self._sets(form, limit), form, self.definition.lines())
+
+    def to_wcnf(self, costs: Mapping[Name, Any] | None = None) -> str:
+        """Weighted MaxSAT text, whose optimum is the least cost of a reduct. `costs` are as for `minimum_reduct`.
+
+        Fractional costs are scaled to whole weights, and a comment gives the factor.
+        """
+        from roughlogic.reduction.minimum import _integer_costs  # That module imports this one.
+
+        weights, scale = _integer_costs(problem_of(self, None, None), costs)
+        comments = [*self.definition.lines(), f"A weight is a cost times {scale}."]
+        return dimacs.write_weighted(self.names, masks_of(self.packed.sets), weights, comments)
+
+    def to_latex(self, form: str = "cnf", limit: int | None = MAX_TERMS) -> str:
+        """A formula for LaTeX's math mode, with amsmath."""
+        return latex.formula(self.names, self._sets(form, limit), form)
+
+    def to_frame(self) -> pd.DataFrame:
+        sizes = pd.Series(map(len, self.clauses), dtype=int)
+        return pd.DataFrame({"size": sizes, "attributes": pd.Series(self.clauses, dtype=object)})
+
+    def __str__(self) -> str:
+        masks, more = masks_of(self.packed.sets[:_SHOWN]), len(self) - _SHOWN
+        rows = [" ∨ ".join(quoted(self.names[k]) for k in members(mask)) for mask in masks]
+        rows = [f"({row})" if row else "false" for row in rows] or ["true"]
+        counts = [f"{n:,} {noun}{'s' * (n != 1)}" for n, noun in ((len(self), "clause"), (len(self.names), "name"))]
+        lines = [f"Monotone CNF, absorbed: {' over '.join(counts)}", "    " + "\n  ∧ ".join(rows)]
+        lines += [f"  … and {more:,} more"] * (more > 0)
+        return "\n".join(lines + [str(self.definition)] * (self.definition is not _BARE))
+
+    def _sets(self, form: str, limit: int | None) -> list[int]:
+        if one_of("form", form, ("cnf", "dnf")) == "cnf":
+            return masks_of(self.packed.sets)
+        refusal = (
+            f"The DNF has more than {whole('limit', limit) or 0:,} terms, and a part of it would be another function. "
+            "Raise the limit, or list the reducts instead."
+        )
+        return masks_of(dual(self.packed, limit, refusal))
 
 
 @dataclass(frozen=True)
@@ -69,11 +161,15 @@ class Monotone:
 
 def subject_of(subject: Any) -> Table | CNF | Monotone:
     """What a job is given, as a table or a function."""
+    # Whoever holds a SymPy expression has imported SymPy.
+    if (sympy := sys.modules.get("sympy")) and isinstance(subject, sympy.Basic):
+        return CNF.from_sympy(subject)
     return subject if isinstance(subject, CNF | Monotone) else as_table(subject)
 
 
 def problem_of(subject: Any, relation: Relation | None, preserve: str | None, slack: Any = 0) -> Problem:
-    if not isinstance(subject, CNF | Monotone):
+    subject = subject_of(subject)
+    if isinstance(subject, Table):
         return TableProblem(subject, relation, preserve, slack)
     if relation is not None or preserve is not None or slack:
         raise InputError("relation, preserve and slack apply to a table, not to a function. Leave them out.")
@@ -82,6 +178,16 @@ def problem_of(subject: Any, relation: Relation | None, preserve: str | None, sl
         return Problem(names, subject.packed, subject.definition)
     source = Predicate(lambda mask: bool(subject.predicate(tuple(names[k] for k in members(mask)))), len(names))
     return Problem(names, source, _BARE)
+
+
+def read_text(path: PathLike, parse: Callable[[str], Parsed]) -> Parsed:
+    """Parse a text file. An error names the file."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected the path of a file, not {type(path).__name__}.")
+    try:
+        return parse(as_utf8(load(os.fspath(path)), None)[0].decode())
+    except InputError as error:
+        raise InputError(f"{os.fspath(path)}: {error}") from error
 
 
 def _distinct(names: Iterable[Name]) -> tuple[Name, ...]:

@@ -1,12 +1,18 @@
+import re
 from dataclasses import replace
 from fractions import Fraction
+from random import Random
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import roughlogic as rl
-from tests.checking.naive import KINDS, examples, subsets
+from tests.checking.naive import KINDS, Example, examples, subsets
+from tests.checking.tables import LADDER, WEATHER
+from tests.conftest import ROOT
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -32,3 +38,68 @@ def test_every_subset_gets_the_verdict_of_the_definition(kind, data):
             # The pair is a proof: no sufficient set relates it.
             assert example.slack or not any(example.related(s, x, y) for s in example.sufficient)
         assert str(result)
+
+
+def test_a_witness_shows_its_values():
+    table = rl.read_table(WEATHER)
+    result = rl.verify(table, ["outlook", "wind"], gap=True)
+    values = result.witness.to_frame()
+    assert values.to_dict() == table.to_frame().loc[list(result.witness), values.columns].to_dict()
+    assert values.nunique()[["outlook", "wind", "play"]].tolist() == [1, 1, 2]
+    assert (result.gap, result.minimum.size) == (None, 3) and "outlook = sunny" in str(result)
+
+
+def test_the_gap_and_the_other_definitions():
+    result = rl.verify(LADDER, ["b", "a", "c"], gap=True)
+    assert (result.verdict, result.gap, result.reduct_under) == ("superset", 2, ("distribution",))
+    assert result.to_frame().redundant[0] == ("b", "c") and not result
+    assert rl.verify(LADDER, ["a"], timeout=0).is_reduct is None
+
+
+@pytest.mark.parametrize("attributes", [None, ["class"], ["e"], [["a"]], 3.5, [True, False]])
+def test_what_is_no_set_of_attributes_is_refused(attributes):
+    with pytest.raises(rl.InputError):
+        rl.verify(LADDER, attributes)
+
+
+def test_functions_are_verified_too():
+    for function in (rl.CNF([["a", "b"], ["c"]]), rl.Monotone(lambda s: "c" in s and len(s) > 1, "abc")):
+        assert rl.verify(function, ["a", "c"])
+        assert rl.verify(function, ["c"]).witness == ("a", "b")
+        assert rl.verify_reducts(function, [["a", "c"]]).missing == ("b", "c")
+
+
+def test_minimality_is_not_only_against_single_attributes():
+    random, seen = Random(0), 0
+    while seen < 3:
+        rows = [[*random.choices([0, 1, 2], k=4), 1] for _ in range(8)]
+        example = Example(rows, "variable", "positive-region", alpha=Fraction(3, 5))
+        if not any(len(s) == 2 for s in example.sufficient) and example.names not in example.reducts:
+            result, seen = rl.verify(example.table, example.names, **example.options), seen + 1
+            assert (result.verdict, result.redundant) == ("superset", ()) and result.smaller in example.reducts
+
+
+def test_twenty_attributes_below_alpha_one_and_the_limit():
+    def needing_all(width):
+        return np.column_stack([np.eye(width + 1, width, dtype=int), [1] * width + [0]])
+
+    options = {"relation": rl.Dominance(0.99), "preserve": "generalized-decision"}
+    assert rl.verify(needing_all(20), [f"a{k + 1}" for k in range(20)], **options).is_reduct
+    with pytest.raises(rl.LimitError, match="up to 24"):
+        rl.verify(needing_all(25), [f"a{k + 1}" for k in range(25)], **options)
+
+
+@pytest.mark.parametrize("relation", [None, rl.Tolerance(), rl.Neighborhood(0.1), rl.Dominance(0.6180339887)])
+def test_many_blocks_words_and_large_frequencies(relation):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.integers(0, 900, (1200, 8))).assign(d=lambda f: (f[0] + f[1]) // 700)
+    table = rl.Table(frame.assign(n=random.choice([1, 6, 10**6], 1200)), "d", "n")
+    found = rl.reducts(table, relation=relation, preserve="generalized-decision")
+    assert rl.verify_reducts(table, found, relation=relation, preserve="generalized-decision")
+
+
+def test_the_judges_import_nothing_that_they_check():
+    for name in ("counts", "judge", "ordered", "subsets", "ledger", "witness"):
+        source = (ROOT / "roughlogic" / "reduction" / "checking" / f"{name}.py").read_text()
+        for module in re.findall(r"from roughlogic\.(\S+)", source):
+            assert re.match(r"table|relations|runtime|reduction\.checking|logic\.(sets|solver|proofs)$", module)

@@ -1,8 +1,11 @@
 """What is to be checked: a table or a function, its definition, and the judge of it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from roughlogic.discernment.definition import Definition
 from roughlogic.logic.sets import mask_of
@@ -39,12 +42,13 @@ class Case:
         if attributes is None or isinstance(attributes, Table):
             raise InputError("Give the attributes as a list of names; the empty set is [].")
         names = listed(getattr(attributes, "attributes", attributes))
+        if {bool, np.bool_} & set(map(type, names)) and bool not in map(type, self._place):  # True equals 1.
+            raise InputError("These are flags, not names. Give the names of the attributes that they select.")
+        with suppress(KeyError, TypeError):
+            return mask_of([self._place[name] for name in names])
         if isinstance(self.subject, Table):
             return mask_of(self.subject.positions(names))
-        for name in names:
-            if name.__hash__ is None or name not in self._place:
-                raise unknown("name", name, self._place)
-        return mask_of(self._place[name] for name in names)
+        raise unknown("name", next(name for name in names if name not in self.judge.names), self._place)
 
     @cached_property
     def rivals(self) -> dict[str, Judge]:

@@ -165,12 +165,12 @@ def _first_alike(words: Array, mask: Array, slots: Array, out: Array) -> None:
         for w in range(len(mask)):
             code = (code ^ (words[x, w] & mask[w])) * np.uint64(0x9E3779B97F4A7C15)
             code ^= code >> np.uint64(32)
-        slot = np.int64((code * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32))
+        at = np.int64((code * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32))
         while True:
-            slot = (slot + 1) & (len(slots) - 1)
-            if slots[slot] < 0:
-                slots[slot] = x
-            y, differ = slots[slot], np.uint64(0)
+            at = (at + 1) & (len(slots) - 1)
+            if slots[at] < 0:
+                slots[at] = x
+            y, differ = slots[at], np.uint64(0)
             for w in range(len(mask)):
                 differ |= (words[x, w] ^ words[y, w]) & mask[w]
             if differ == 0:

@@ -46,22 +46,17 @@ class Judge(ABC):
         return (a for a in members(among) if self.holds(chosen ^ 1 << a))
 
     def clause(self, failing: int) -> int:
-        """Attributes outside a failing set, of which every sufficient set has one."""
-        for a in members(self.everything ^ failing):
-            if not self.holds(failing | 1 << a):
-                failing |= 1 << a
+        """A minimal set of attributes outside a failing set, of which every sufficient set has one."""
+        outside = self.missed(failing)
+        return _least(lambda clause: not self.holds(self.everything ^ clause), outside, outside)
+
+    def missed(self, failing: int) -> int:
+        """Like `clause`, but not always a minimal one."""
         return self.everything ^ failing
 
     def reduct_within(self, chosen: int, among: int) -> int:
         """A reduct inside a sufficient set. Only attributes of `among` can go."""
-        runs = [members(among)]
-        while runs:
-            run = runs.pop()
-            if run and self.holds(chosen & ~mask_of(run)):
-                chosen &= ~mask_of(run)
-            elif len(run) > 1:
-                runs += [run[: len(run) // 2], run[len(run) // 2 :]]
-        return chosen
+        return _least(self.holds, chosen, among)
 
     def rivals(self) -> dict[str, "Judge"]:
         """The definitions that the same table and relation allow, with no slack."""
@@ -159,9 +154,9 @@ class TableJudge(Judge):
         allowed = self.definitions() if self.table.decisions else ["relation"]
         return {name: self if name == self.preserve and not self.slack else self.rival(name) for name in allowed}
 
-    def clause(self, failing: int) -> int:
+    def missed(self, failing: int) -> int:
         if self.slack or not (isinstance(self.counts, Grouped) or isinstance(self.counts.comparer, Intervals)):
-            return super().clause(failing)
+            return super().missed(failing)
         x, ys = self.breach(failing)
         apart = self.counts.apart(x, ys[:256])
         return mask_of(np.flatnonzero(apart[:, apart.sum(axis=0).argmin()]))
@@ -215,3 +210,17 @@ class TableJudge(Judge):
         here = np.bincount(self.classes[group], self.table.weights[group], self.classes.max() + 1)
         theirs = here.astype(np.int64)[self.classes]
         return np.asarray(theirs * (self.full & 2**32 - 1) != (self.full >> 32) * int(here.sum()))
+
+
+def _least(test: Callable[[int], bool], chosen: int, among: int) -> int:
+    """Drop members of `among`, the last first, while a monotone test holds. Long runs are tried whole."""
+    runs = [members(among)]
+    while runs:
+        run = runs.pop()
+        if len(run) in range(2, 9):
+            runs += [[a] for a in run]
+        elif run and test(chosen & ~mask_of(run)):
+            chosen &= ~mask_of(run)
+        elif len(run) > 1:
+            runs += [run[: len(run) // 2], run[len(run) // 2 :]]
+    return chosen

@@ -12,10 +12,11 @@ from roughlogic.reduction.checking.ordered import OrderedJudge
 from roughlogic.reduction.checking.subsets import MAX_ATTRIBUTES, minimal_subsets
 from roughlogic.reduction.checking.witness import Witness
 from roughlogic.reduction.minimum import minimum_reduct
-from roughlogic.reduction.results import WHY, MinimumReduct, Reduct
+from roughlogic.reduction.results import WHY, MinimumReduct, Reduct, Reducts
 from roughlogic.relations import Relation
 from roughlogic.runtime.budget import Budget, Reason
 from roughlogic.runtime.display import Shown, braces
+from roughlogic.runtime.errors import InputError
 from roughlogic.runtime.jit import clock
 
 
@@ -119,17 +120,23 @@ def verify(
     not yet known is None. `table` may also be a `CNF` or a `Monotone`.
     """
     case, started = Case(table, relation, preserve, slack), clock()
+    if isinstance(attributes, Reducts):
+        raise InputError("verify() checks one set. For a list, use verify_reducts().")
     chosen = case.mask(attributes)
     result = Verification(case.judge.named(chosen), case.outline)
     with Budget(timeout, interruptible=False) as budget:
-        result = judged(case, chosen)
-        if not result.is_reduct:
-            result = replace(result, reduct_under=case.reduct_elsewhere(chosen))
+        result = explained(case, chosen)
     if budget.stopped or not gap:
         return replace(result, stopped=budget.stopped)
     left = None if timeout is None else max(0.0, timeout - (clock() - started))
     best = minimum_reduct(case.subject, timeout=left, **case.options)
     return replace(result, minimum=best, stopped=best.stopped)
+
+
+def explained(case: Case, chosen: int) -> Verification:
+    """The verdict, and for a set that fails the other definitions under which it would not."""
+    result = judged(case, chosen)
+    return result if result.is_reduct else replace(result, reduct_under=case.reduct_elsewhere(chosen))
 
 
 def judged(case: Case, chosen: int) -> Verification:

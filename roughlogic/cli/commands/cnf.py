@@ -1,0 +1,79 @@
+"""`roughlogic cnf`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from roughlogic.cli.listing import _abridged, show_sizes, write_array, write_lines
+from roughlogic.cli.listing import as_json as json_text
+from roughlogic.cli.model import Jobs, option
+from roughlogic.cli.reading import Json, Timeout
+from roughlogic.cli.results import VERSION, finish
+from roughlogic.cli.terminal import show, show_json
+from roughlogic.reduction.checking import roles
+from roughlogic.reduction.exact import count_reducts, reducts
+from roughlogic.reduction.functions import CNF
+from roughlogic.reduction.minimum import minimum_reduct
+from roughlogic.reduction.results import Reducts
+from roughlogic.runtime.errors import InputError
+
+
+def command(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A DIMACS CNF with no negative literal.")],
+    count: Annotated[bool, typer.Option("--count", help="Count them by size, without listing them.")] = False,
+    minimum: Annotated[bool, typer.Option("--minimum", help="Find one of the smallest.")] = False,
+    by_role: Annotated[
+        bool, typer.Option("--roles", help="Whether each variable is in all, some or none; with --count, how many.")
+    ] = False,
+    engine: Annotated[
+        str, option("--engine", "NAME", "auto (the default), search, sat or sympy; for --minimum, also maxsat.")
+    ] = "auto",
+    limit: Annotated[int | None, option("--limit", "N", "Stop after listing this many.")] = None,
+    max_size: Annotated[int | None, option("--max-size", "N", "Only those of at most N variables.")] = None,
+    timeout: Timeout = None,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """List, count or minimise the prime implicants (reducts) of a monotone CNF."""
+    given = {"count": count, "minimum": minimum, "roles": by_role, "engine": engine != "auto"}
+    given |= {"limit": limit is not None, "max-size": max_size is not None}
+    for mode, others in (
+        ("minimum", "count roles limit max-size"),
+        ("roles", "engine limit max-size"),
+        ("count", "limit"),
+    ):
+        for other in filter(given.get, others.split()) if given[mode] else ():
+            raise InputError(f"--{other} does not go with --{mode}. Leave one out.")
+    function = CNF.from_dimacs(path)
+    asked: dict[str, Any] = {"timeout": timeout, "jobs": jobs}
+    result: Any
+    if by_role:
+        kind, result = "roles", roles(function, count, **asked)
+    elif minimum:
+        kind, result = "minimum", minimum_reduct(function, engine=engine, **asked)
+    elif count:
+        kind, result = "count", count_reducts(function, engine=engine, max_size=max_size, **asked)
+    else:
+        kind, result = "reducts", _abridged(reducts(function, engine, max_size, limit=limit, **asked))
+    if as_json:
+        _show_json({"format": f"roughlogic-{kind}", "version": VERSION, "file": str(path), **result.to_dict()}, result)
+    else:
+        show(f"Function: {path}, {len(function.names):,} variables, {len(function):,} clauses after absorption")
+        show("\n".join([*result.definition.lines(), "", *(result.summary(None) if by_role else result.summary())]))
+        show_sizes(dict(getattr(result, "by_size", {})))
+        if isinstance(result, Reducts):
+            show()
+            sys.stdout.flush()
+            write_lines(result.names, [result.packed], sys.stdout.buffer, sys.stdout.encoding)
+    finish(result.stopped)
+
+
+def _show_json(facts: dict[str, Any], result: Any) -> None:
+    if not isinstance(result, Reducts):
+        return show_json(facts)
+    sys.stdout.buffer.write(f'{json_text(facts)[:-1]}, "reducts":\n'.encode())
+    write_array(result.names, [result.packed], sys.stdout.buffer)
+    sys.stdout.buffer.write(b"}\n")
+    return None
