@@ -13,6 +13,7 @@ from roughlogic.logic.minimum import Minimum
 from roughlogic.logic.search import Search
 from roughlogic.logic.sets import members, pack, unpack
 from roughlogic.runtime.budget import report
+from roughlogic.runtime.errors import LimitError
 from roughlogic.runtime.intrinsics import BLOCK, LANES
 from roughlogic.runtime.jit import Array
 
@@ -25,14 +26,19 @@ class Cover:
         self._first = [body for body in lem2(setting, possible=False) if len(body)]
         self._exact: dict[int, tuple[Body, Minimum]] = {}
 
-    def solve(self) -> None:
-        setting = self._setting
+    def solve(self) -> bool:
+        """Return False if a class has too many minimal rules to choose from, and so keeps its first cover."""
+        setting, whole = self._setting, True
         inside = setting.leaders[setting.positive[setting.leaders]]
         for k, first in enumerate(self._first):
             if len(first) > 1:
                 rows = inside[setting.classes[inside] == first.decisions[0]]
                 local = Local(setting, rows)
-                local.minimal(None, None)
+                try:
+                    local.minimal(None, None)
+                except LimitError:
+                    whole = False
+                    continue
                 candidates, covered = _maximal(local.draft(), setting.places, rows)
                 starts = range(0, len(covered), 4096)
                 columns = np.hstack([pack(unpack(covered[at : at + 4096], len(rows)).T) for at in starts])
@@ -42,6 +48,7 @@ class Cover:
         # The small problems go first, as a time limit may leave no turn for the last.
         for _, minimum in sorted(self._exact.values(), key=lambda pair: len(pair[0])):
             minimum.solve("maxsat", Search())
+        return whole
 
     @property
     def lower_bound(self) -> int:

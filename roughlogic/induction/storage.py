@@ -99,6 +99,9 @@ def _body(saved: dict[str, Any]) -> Body:
     sizes = _integers(saved["class_sizes"], 1, MAX_OBJECTS, "class size")
     _check(0 < len(sizes) == len(target.labels), "the classes and their sizes differ in number")
     _check(all(len(rule["attributes"]) == len(rule["values"]) for rule in rules), "a condition has no value")
+    _check(
+        all(len(set(rule["attributes"])) == len(rule["values"]) for rule in rules), "a rule names an attribute twice"
+    )
     attributes = _integers([a for rule in rules for a in rule["attributes"]], 0, len(scales) - 1, "attribute")
     wild, last = bool(saved["missing_matches_anything"]), np.array([len(s.labels) - 1 for s in scales], np.int64)
     senses = {name: code for code, name in SENSES.items() if (code == 0) == (alpha is None)}

@@ -67,7 +67,9 @@ def test_a_frequency_column_equals_repeated_rows(problem):
     rows, directions, alpha = problem
     counts, relation = Counter(rows + rows[::2] * 2), relation_of(directions, alpha)
     counted = rl.Table(frame(list(counts)).assign(n=list(counts.values())), "d", "n")
-    assert list(rl.rules(counted, relation=relation)) == list(rl.rules(frame(list(counts.elements())), relation=relation))
+    assert list(rl.rules(counted, relation=relation)) == list(
+        rl.rules(frame(list(counts.elements())), relation=relation)
+    )
 
 
 @given(problems())
