@@ -53,6 +53,4 @@ def row(job, table, ours, peer, target):
     """One comparison. `target` is the least ratio of the peer's time to ours."""
     ratio = peer / ours
     met = "yes" if ratio >= target else "NO"
-    print(
-        f"| {job} | {table} | {ours:.3g} s | {peer:.3g} s | {ratio:.2f} | {target:.3g} | {met} |", flush=True
-    )
+    print(f"| {job} | {table} | {ours:.3g} s | {peer:.3g} s | {ratio:.2f} | {target:.3g} | {met} |", flush=True)

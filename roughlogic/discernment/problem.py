@@ -141,13 +141,14 @@ class TableProblem(Problem):
 
     def _unique_columns(self) -> list[Name]:
         table, by_equality = self.space.table, self.space.relation.name in ("equivalence", "tolerance")
-        spare = isinstance(self.space, Partitions)  # One missing cell is then one more unique value.
+        rows = len(table)
+        least = rows - isinstance(self.space, Partitions)  # There, one missing cell is one more unique value.
         return [
             column.name
             for column in table.conditions
-            if len(column.labels) + spare >= len(table)
-            and (by_equality or (column.labels.dtype == object and column.order is None and not column.numeric))
-            and (len(column.labels) == len(table) or column.codes.min() == MISSING)
+            if (by_equality or (column.labels.dtype.hasobject and column.order is None and not column.numeric))
+            and len(column.labels) >= least
+            and (len(column.labels) == rows or column.codes.min() == MISSING)
         ]
 
     @cached_property
@@ -171,6 +172,8 @@ class TableProblem(Problem):
     def size(self) -> int:
         """About how many entries the matrix has."""
         if isinstance(self.space, Partitions):
+            if self.preserve == "relation":
+                return len(self.space.leaders) * (len(self.space.leaders) - 1) // 2
             counts = np.bincount(self.labels[self.space.leaders])
             return (int(counts.sum()) ** 2 - int(counts @ counts)) // 2
         return self.matrix.size if self.matrix else 0
@@ -208,11 +211,14 @@ class TableProblem(Problem):
         self.require_monotone("this")
         if self.slack:
             return super().core
-        if isinstance(self._checker, Counted):
-            return mask_of(self._checker.core())
-        core = super().core
-        self._checker.strip(core)
+        core = self.essential(self.everything)
+        if isinstance(self._checker, Labelled):
+            self._checker.core = core
         return core
+
+    def essential(self, chosen: int) -> int:
+        """Attributes that cannot go from a sufficient set: all of them, unless there is slack."""
+        return 0 if self.slack else self._checker.essential(chosen)
 
     @cached_property
     def _within_slack(self) -> Callable[[Array], bool]:

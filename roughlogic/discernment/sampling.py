@@ -6,7 +6,7 @@ import numpy as np
 
 from roughlogic.discernment.matrix import Matrix
 from roughlogic.logic.absorption import Absorber, absorb, hitting
-from roughlogic.logic.sets import family, intersection, masks_of, meets, members, words_for
+from roughlogic.logic.sets import family, intersection, mask_of, masks_of, meets, members, words_for
 from roughlogic.measures.neighbors import Neighbors
 from roughlogic.measures.packed import PackedRows
 from roughlogic.measures.pairs import Pairs
@@ -29,11 +29,12 @@ class Labelled:
     def __init__(self, packed: PackedRows, granules: Array, labels: Array) -> None:
         self.width = len(packed.word)
         self._packed, self._granules, self._labels = packed, granules, labels
-        self._stripped: tuple[int, Array] = (0, granules)
+        self.core = 0  # Set by whoever finds it.
+        self._open: Array | None = None
 
-    def strip(self, chosen: int) -> None:
-        """Set aside the granules that `chosen` resolves. Its supersets are then checked on the others."""
-        self._stripped = chosen, self._clashes(self._granules, chosen)[0]
+    def essential(self, chosen: int) -> int:
+        """The attributes that cannot go from a sufficient set."""
+        return mask_of(a for a, _ in self._packed.without_each(self._granules, self._labels, positions(chosen)))
 
     def holds(self, chosen: int) -> bool:
         return not len(self._clashes(self._rows(chosen), chosen)[0])
@@ -54,10 +55,15 @@ class Labelled:
             else:
                 middle = (start + end) // 2
                 work += [(middle, end, common, rows), (start, middle, common, rows)]
-        return candidates[accepted], np.concatenate(missed)
+        return candidates[accepted], absorb(np.concatenate(missed))
 
     def _rows(self, chosen: int) -> Array:
-        return self._granules if self._stripped[0] & ~chosen else self._stripped[1]
+        """The granules to check for a set. Those that the core resolves are set aside, once."""
+        if not self.core or self.core & ~chosen:
+            return self._granules
+        if self._open is None:
+            self._open = self._clashes(self._granules, self.core)[0]
+        return self._open
 
     def _clashes(self, rows: Array, chosen: int) -> tuple[Array, Array]:
         return self._packed.mixed(rows, self._labels, positions(chosen))
@@ -67,7 +73,7 @@ class Labelled:
         apart = apart[:: 1 + len(apart) // _WITNESSES]
         clauses = np.zeros((len(apart), words_for(self.width)), np.uint64)
         _differences(self._packed.rows, rows[apart], firsts[apart], self._packed.word, self._packed.field, clauses)
-        return absorb(clauses) if len(clauses) > 1 else clauses
+        return clauses
 
 
 @kernel
@@ -92,13 +98,14 @@ class Counted:
     def holds(self, chosen: int) -> bool:
         return not self._failing(chosen).any()
 
-    def core(self) -> list[int]:
-        space, core = self._space, []
-        for toggles in space.batches(space.everything):
-            counts = space.related(self._pairs, space.everything, toggles)
-            vars(self)["_least"] = counts[0].copy()
-            core += toggles[(counts[1:] > counts[0]).any(axis=1)].tolist()
-        return core
+    def essential(self, chosen: int) -> int:
+        """The attributes that cannot go from a sufficient set."""
+        base, needed = positions(chosen), []
+        for toggles in self._space.batches(base, base):
+            counts = self._space.related(self._pairs, base, toggles)
+            self._least = counts[0].copy()
+            needed += toggles[(counts[1:] > counts[0]).any(axis=1)].tolist()
+        return mask_of(needed)
 
     def test(self, candidates: Array) -> tuple[Array, Array]:
         accepted, missed = [], Absorber(candidates[:0])

@@ -13,38 +13,10 @@ import numpy as np
 from roughlogic.logic.absorption import Absorber, hitting
 from roughlogic.logic.clauses import Clauses, Source
 from roughlogic.logic.engine import Engine
-from roughlogic.logic.sets import canonical, family, masks_of
+from roughlogic.logic.seen import Seen
+from roughlogic.logic.sets import canonical, family
 from roughlogic.runtime.budget import report, spend
 from roughlogic.runtime.jit import Array
-
-_BUCKET_BITS = 20
-
-
-class Seen:
-    """A set of sets, behind a hash filter that lets most strangers pass without a look-up."""
-
-    def __init__(self) -> None:
-        self._masks: set[int] = set()
-        self._buckets = np.zeros(2**_BUCKET_BITS, bool)
-
-    def __len__(self) -> int:
-        return len(self._masks)
-
-    def add(self, sets: Array) -> None:
-        self._masks.update(masks_of(sets))
-        self._buckets[self._hash(sets)] = True
-
-    def new(self, sets: Array) -> Array:
-        if not self._masks:
-            return sets
-        seen = self._buckets[self._hash(sets)]
-        seen[seen] = [mask in self._masks for mask in masks_of(sets[seen])]
-        return sets[~seen]
-
-    @staticmethod
-    def _hash(sets: Array) -> Array:
-        mixed = np.bitwise_xor.reduce(sets, axis=1) * np.uint64(0x9E3779B97F4A7C15)
-        return (mixed >> np.uint64(64 - _BUCKET_BITS)).view(np.int64)
 
 
 class Sample:

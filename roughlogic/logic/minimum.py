@@ -10,9 +10,10 @@ from itertools import accumulate
 import numpy as np
 
 from roughlogic.logic.clauses import Clauses, Source, prune
-from roughlogic.logic.lazy import Sample, Seen
+from roughlogic.logic.lazy import Sample
 from roughlogic.logic.presolve import components, packing, undominated
 from roughlogic.logic.search import Search
+from roughlogic.logic.seen import Seen
 from roughlogic.logic.sets import family, masks_of, meets, members, occurrences, renamed, sizes, unpack
 from roughlogic.runtime.budget import Budget, report
 from roughlogic.runtime.jit import Array

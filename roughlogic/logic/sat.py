@@ -1,59 +1,49 @@
 """The `sat` engine: find a minimal model, block its supersets, and go on with what was learnt.
 
 A solver that decides every variable false first gives minimal models (Di Rosa, Giunchiglia and
-Maratea, "Solving satisfiability problems with preferences", 2010).
+Maratea, "Solving satisfiability problems with preferences", 2010). Rotating each model gives many more
+without a solver call. The list is complete when the solver finds the blocked formula unsatisfiable.
 """
 
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+import numpy as np
 from pysat.card import CardEnc, EncType
 from pysat.solvers import Solver
 
 from roughlogic.logic.clauses import Clauses
 from roughlogic.logic.engine import Engine
 from roughlogic.logic.presolve import transposed
-from roughlogic.logic.sets import family, masks_of, members
+from roughlogic.logic.rotation import rotations
+from roughlogic.logic.sets import family, mask_of, masks_of, members, unpack
 from roughlogic.logic.solver import NAME, Interruptible, add_clauses, literals, true_variables
-from roughlogic.runtime.budget import Stopped, report, spend
+from roughlogic.runtime.budget import report, spend
 from roughlogic.runtime.jit import Array
-
-_BATCH = 64
 
 
 class Sat(Engine):
     name = "sat"
 
     def transversals(self, clauses: Clauses, include: int, bound: int) -> Iterator[Array]:
-        batch: list[int] = []
-        try:
-            for number, model in enumerate(_minimal_models(clauses, include, bound), 1):
-                batch.append(model)
-                if len(batch) >= min(_BATCH, number // 4):
-                    full, batch = batch, []
-                    yield family(full, clauses.width)
-                    report(f"Solving: {number:,} found")
-        except (Stopped, KeyboardInterrupt):
-            yield family(batch, clauses.width)
-            raise
-        yield family(batch, clauses.width)
-
-
-def _minimal_models(clauses: Clauses, include: int, bound: int) -> Iterator[int]:
-    masks, holding = masks_of(clauses.sets), masks_of(transposed(clauses))
-    with Solver(name=NAME) as raw:
-        solver = Interruptible(raw)
-        add_clauses(raw, masks)
-        top = _require(raw, masks, include, clauses.width)
-        if bound < clauses.variables.bit_count():
-            at_most = CardEnc.atmost(literals(clauses.variables), bound, top, encoding=EncType.kmtotalizer)
-            raw.append_formula(at_most.clauses)
-        raw.set_phases([-literal for literal in range(1, clauses.width + 1)])
-        while solver.solve():
-            chosen = _shrink(true_variables(raw.get_model(), clauses.width), holding)
-            yield sum([1 << variable for variable in chosen])
-            raw.add_clause([-1 - variable for variable in chosen])
+        masks, holding, width = masks_of(clauses.sets), masks_of(transposed(clauses)), clauses.width
+        with Solver(name=NAME) as raw:
+            solver, total = Interruptible(raw), 0
+            add_clauses(raw, masks)
+            top = _require(raw, masks, include, width)
+            if bound < clauses.variables.bit_count():
+                at_most = CardEnc.atmost(literals(clauses.variables), bound, top, encoding=EncType.kmtotalizer)
+                raw.append_formula(at_most.clauses)
+            raw.set_phases([-literal for literal in range(1, width + 1)])
+            while solver.solve():
+                chosen = _shrink(true_variables(raw.get_model(), width), holding)
+                for found in rotations(clauses.sets, family([mask_of(chosen)], width), include):
+                    yield found
+                    blocking = -1 - np.nonzero(unpack(found, width))[1]
+                    raw.append_formula(blocking.reshape(len(found), len(chosen)).tolist())
+                    total += len(found)
+                    report(f"Solving: {total:,} found")
 
 
 def _require(solver: Any, masks: list[int], include: int, top: int) -> int:

@@ -30,6 +30,8 @@ def members(mask: int) -> list[int]:
 
 def family(masks: Iterable[int], width: int) -> Array:
     words = words_for(width)
+    if words == 1:
+        return np.fromiter(masks, np.uint64).reshape(-1, 1)
     raw = bytearray().join(mask.to_bytes(8 * words, "little") for mask in masks)
     return np.frombuffer(raw, np.uint64).reshape(-1, words)
 

@@ -41,9 +41,10 @@ class Neighbors(Space):
             for start in range(0, len(some), BLOCK):
                 comparer.count(xs, some[start : start + BLOCK], 1 << digit, attributes, toggles, out)
 
-    def batches(self, toggles: Array) -> list[Array]:
-        """The toggles in portions whose counts take little memory."""
-        step = max(1, 2**23 // (len(self.table) * self.depth))
+    def batches(self, toggles: Array, base: Array = NO_TOGGLES) -> list[Array]:
+        """The toggles in portions whose counts stay in cache if they can, and take little memory in any case."""
+        counts = len(self.table) * self.depth
+        step = max(1, min(2**23 // counts, max(2**17 // counts, 64, len(base))))
         return [toggles[start : start + step] for start in range(0, max(len(toggles), 1), step)]
 
     def within(self, attributes: Array, members: Array | None = None) -> Array:
@@ -65,7 +66,7 @@ class Neighbors(Space):
         return np.asarray(self.related(Pairs.agreeing(self.classes), attributes)[0])
 
     def positive_without_each(self, attributes: Array) -> list[int]:
-        parts = [self.positives(attributes, some)[1:] @ self.weights for some in self.batches(attributes)]
+        parts = [self.positives(attributes, some)[1:] @ self.weights for some in self.batches(attributes, attributes)]
         return list(np.concatenate(parts).tolist())
 
     def positive(self, attributes: Array) -> Array:

@@ -1,15 +1,13 @@
 """Rows packed into a few words each, so that grouping them by any set of attributes is one hash pass."""
 
+from collections.abc import Iterator
 from copy import copy
 
 import numpy as np
 
 from roughlogic.runtime.budget import spend
-from roughlogic.runtime.intrinsics import NONE, ONE
+from roughlogic.runtime.intrinsics import GOLDEN, NONE, ONE, mixed
 from roughlogic.runtime.jit import Array, kernel
-
-_MIX = np.uint64(0x9E3779B97F4A7C15)
-_HALF = np.uint64(32)
 
 
 class PackedRows:
@@ -28,7 +26,7 @@ class PackedRows:
         self.word = np.array(words, np.int64)
         self.shift, self.field = np.array(shifts, np.uint64), np.array(fields, np.uint64)
         self.rows = np.zeros((codes.shape[1], word + 1), np.uint64)
-        self.most = max(distinct, default=0) + 1
+        self.values = np.array(distinct, np.int64) + 1
         _pack(codes, self.word, self.shift, self.rows)
 
     def of(self, rows: Array) -> "PackedRows":
@@ -39,9 +37,8 @@ class PackedRows:
     def groups(self, rows: Array, attributes: Array) -> Array:
         """For each of these rows, the position in `rows` of the first one that agrees with it."""
         first = np.empty(len(rows), np.int64)
-        slots = np.zeros(2 << len(rows).bit_length(), np.uint64)
-        _group(self.rows, rows, attributes, self.word, self.field, slots, first)
-        spend(10_000 + len(rows) * (8 + self.rows.shape[1]))
+        _group(self.rows, rows, attributes, self.word, self.field, first)
+        spend(10_000 + len(rows) * (4 + self.rows.shape[1]))
         return first
 
     def mixed(self, rows: Array, labels: Array, attributes: Array) -> tuple[Array, Array]:
@@ -49,6 +46,25 @@ class PackedRows:
         first, kept = self.groups(rows, attributes), np.empty(len(rows), np.int64)
         count = _keep_mixed(rows, labels, first, kept)
         return kept[:count], first[:count]
+
+    def without_each(self, rows: Array, labels: Array, attributes: Array) -> Iterator[tuple[int, Array]]:
+        """Each attribute without which some rows are mixed, and those rows.
+
+        What is resolved without a whole run of attributes is resolved without any one of them. Runs are cut so
+        that an attribute with very many values, which resolves most, is soon kept.
+        """
+        order = attributes[np.argsort(-self.values[attributes], kind="stable")]
+        sums = np.concatenate([[0], np.cumsum(self.values[order])])
+        runs = [(0, len(order), rows)] if len(order) else []
+        while runs:
+            start, end, rows = runs.pop()
+            if end - start < max(len(order), 2):
+                rows = self.mixed(rows, labels, np.concatenate([order[:start], order[end:]]))[0]
+            if len(rows) and end - start == 1:
+                yield order.item(start), rows
+            elif len(rows):
+                middle = min(int(sums.searchsorted((sums[start] + sums[end]) / 2)), end - 1)
+                runs += [(start, middle, rows), (middle, end, rows)]
 
 
 @kernel
@@ -66,50 +82,65 @@ def _pack(codes: Array, word: Array, shift: Array, rows: Array) -> None:
 
 
 @kernel
-def _group(
-    packed: Array, rows: Array, attributes: Array, word: Array, field: Array, slots: Array, first: Array
-) -> None:
+def _group(packed: Array, rows: Array, attributes: Array, word: Array, field: Array, first: Array) -> None:
     u = np.uint64
     mask = np.zeros(packed.shape[1], np.uint64)
     for a in attributes:
         mask[word[a]] |= field[a]
-    # Hashing first lets the processor overlap the cache misses of the probes.
-    for i in range(len(rows)):
-        key = NONE
+    keys, seed, collided = np.empty(len(rows), np.uint64), NONE, ONE
+    while collided:
+        seed += GOLDEN
+        for i in range(len(rows)):
+            keys[i] = seed
+        used, collided = 0, NONE
         for w in range(len(mask)):
-            key = (key ^ (packed[u(rows[i]), w] & mask[w])) * _MIX
-            key ^= key >> _HALF
-        first[i] = (key * _MIX) >> _HALF
-    last = u(len(slots) - 1)
-    for i in range(len(rows)):
-        key = u(first[i])
-        slot = key & last
-        while True:
-            held = slots[slot]
-            if held == NONE:
-                slots[slot] = key << _HALF | u(i + 1)
-                first[i] = i
-                break
-            if held >> _HALF == key:
-                other = (held << _HALF >> _HALF) - ONE
-                differ = NONE
-                for w in range(len(mask)):
-                    differ |= (packed[u(rows[i]), w] ^ packed[u(rows[other]), w]) & mask[w]
-                if differ == NONE:
-                    first[i] = other
-                    break
-            slot = (slot + ONE) & last
+            bits = mask[w]
+            used += bits != NONE
+            for i in range(len(rows) if bits else 0):
+                keys[i] = mixed(keys[i] ^ (packed[u(rows[i]), w] & bits))
+        _firsts(keys, first)
+        # Hashing one word is a bijection. Keys of several may collide, and then all is done anew.
+        for w in range(len(mask) if used > 1 else 0):
+            bits = mask[w]
+            for i in range(len(rows) if bits else 0):
+                collided |= (packed[u(rows[i]), w] ^ packed[u(rows[u(first[i])]), w]) & bits
+
+
+@kernel
+def _firsts(keys: Array, first: Array) -> None:
+    """Each slot goes to the first key that hashes to it. The other keys there try again with another hash.
+
+    Unlike probing this takes no branch, so the processor overlaps the cache misses.
+    """
+    u = np.uint64
+    count, shift, factor = len(keys), u(63), GOLDEN
+    while ONE << (u(64) - shift) < u(2 * count):
+        shift -= ONE
+    owners, waiting = np.empty(ONE << (u(64) - shift), np.uint32), np.empty(count, np.uint32)
+    for i in range(count):
+        waiting[i] = i
+    while count:
+        for k in range(count):
+            i = waiting[u(count - 1 - k)]
+            owners[(keys[i] * factor) >> shift] = i
+        left = 0
+        for k in range(count):
+            i = waiting[k]
+            other = owners[(keys[i] * factor) >> shift]
+            first[i], waiting[u(left)] = other, i
+            left += keys[other] != keys[i]
+        count, factor = left, factor * GOLDEN
 
 
 @kernel
 def _keep_mixed(rows: Array, labels: Array, first: Array, kept: Array) -> int:
     u = np.uint64
-    mixed = np.zeros(len(rows), np.bool_)
+    impure = np.zeros(len(rows), np.bool_)
     for i in range(len(rows)):
-        mixed[u(first[i])] |= labels[u(rows[i])] != labels[u(rows[u(first[i])])]
+        impure[u(first[i])] |= labels[u(rows[i])] != labels[u(rows[u(first[i])])]
     count = 0
     for i in range(len(rows)):
         leader = u(first[i])
         kept[u(count)], first[u(count)] = rows[i], rows[leader]
-        count += mixed[leader]
+        count += impure[leader]
     return count

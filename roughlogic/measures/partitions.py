@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from roughlogic.measures.packed import PackedRows
 from roughlogic.measures.space import Space
+from roughlogic.relations import Relation
 from roughlogic.runtime.jit import Array
+from roughlogic.table import Table
 
 
 @dataclass(frozen=True)
@@ -19,20 +22,19 @@ class Cells:
     weights: Array
 
 
+# A table is packed once, however many sets of attributes are tried on it.
+_packed: WeakKeyDictionary[Table, tuple[PackedRows, Array, Array]] = WeakKeyDictionary()
+
+
 class Partitions(Space):
-    @cached_property
-    def packed(self) -> PackedRows:
-        return PackedRows(self.table.codes, [len(column.labels) for column in self.table.conditions])
-
-    @cached_property
-    def granules(self) -> Array:
-        """For each row, the first row that agrees with it on all attributes."""
-        return self.packed.groups(np.arange(len(self.table)), self.everything)
-
-    @cached_property
-    def leaders(self) -> Array:
-        """The first row of each granule."""
-        return np.flatnonzero(self.granules == np.arange(len(self.table)))
+    def __init__(self, table: Table, relation: Relation) -> None:
+        super().__init__(table, relation)
+        if table not in _packed:
+            packed = PackedRows(table.codes, [len(column.labels) for column in table.conditions])
+            granules = packed.groups(rows := np.arange(len(table)), self.everything)
+            _packed[table] = packed, granules, rows[granules == rows]
+        # `granules` has for each row the first that agrees with it on all attributes; those are the `leaders`.
+        self.packed, self.granules, self.leaders = _packed[table]
 
     @cached_property
     def cells(self) -> Cells:
@@ -64,16 +66,9 @@ class Partitions(Space):
         return np.asarray(pure[blocks])
 
     def positive_without_each(self, attributes: Array) -> list[int]:
-        # What is resolved without a whole run of attributes is resolved without any one of them.
-        sizes, runs = [self.total] * len(attributes), [(0, len(attributes), np.arange(len(self.table)))]
-        while runs and len(attributes):
-            start, end, rows = runs.pop()
-            rows, _ = self.packed.mixed(rows, self.classes, np.delete(attributes, slice(start, end)))
-            if end - start == 1:
-                sizes[start] -= int(self.weights[rows].sum())
-            elif len(rows):
-                runs += [(start, (start + end) // 2, rows), ((start + end) // 2, end, rows)]
-        return sizes
+        mixed = self.packed.without_each(np.arange(len(self.table)), self.classes, attributes)
+        lost = {attribute: int(self.weights[rows].sum()) for attribute, rows in mixed}
+        return [self.total - lost.get(attribute, 0) for attribute in attributes.tolist()]
 
     @staticmethod
     def _sums(groups: Array, weights: Array) -> Array:

@@ -1,11 +1,13 @@
 """What splitting a partition by each further attribute would leave unresolved."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from roughlogic.measures.packed import PackedRows
 from roughlogic.runtime.budget import spend
+from roughlogic.runtime.cores import cores
 from roughlogic.runtime.jit import Array, kernel
 
 
@@ -37,7 +39,8 @@ class Refinement:
     def after_adding(self, base: Array, candidates: Array, entropy: bool) -> Unresolved:
         entries = self._open if self._base <= set(base.tolist()) else np.arange(len(self._labels))
         entries, blocks = self._packed.mixed(entries, self._labels, base)
-        self._base, self._open = set(base.tolist()), entries
+        if len(candidates):
+            self._base, self._open = set(base.tolist()), entries
         count, packed = len(entries), self._packed
         words = np.empty((packed.rows.shape[1], count), np.uint64)
         starts, factors = np.empty((count, 2), np.uint32), np.empty((3, count), np.int64)
@@ -45,11 +48,18 @@ class Refinement:
         # An empty field splits nothing, and so stands for the partition itself.
         layout = [np.insert(part[candidates], 0, 0) for part in (packed.word, packed.field, packed.shift)]
         sums, information = np.zeros((1 + len(candidates), 2), np.int64), np.zeros(1 + len(candidates))
-        step = max(1, 2**23 // max(count, 1))
-        for k in range(0, len(sums), step):
-            word, field, shift = (part[k : k + step] for part in layout)
-            _split(words, starts, factors, word, field, shift, packed.most, entropy, sums[k:], information[k:])
-            spend(4 * count * len(word))
+
+        def split(part: slice) -> None:
+            word, field, shift = (array[part] for array in layout)
+            _split(words, starts, factors, word, field, shift, most, entropy, sums[part], information[part])
+
+        threads, most = cores() if count * len(sums) > 2**18 else 1, int(packed.values.max(initial=1))
+        step = max(1, min(2**23 // max(count, 1), -(-len(sums) // threads)))
+        with ThreadPoolExecutor(threads) as pool:
+            for start in range(0, len(sums), step * threads):
+                parts = [slice(k, k + step) for k in range(start, min(start + step * threads, len(sums)), step)]
+                list((pool.map if threads > 1 else map)(split, parts))
+                spend(5 * count * min(step * threads, len(sums) - start))
         return Unresolved(sums[:, 0], sums[:, 1], information)
 
 

@@ -37,7 +37,7 @@ def disrs(table: Any, epsilon: Any = None, theta: Any = THETA, *, relation: Rela
     kept, steps = space.everything, list[Step]()
     while len(kept) or not steps:
         report(f"Removing attributes: {len(kept):,} left")
-        parts = [differing - counter.related(pairs, kept, some) @ space.weights for some in counter.batches(kept)]
+        parts = [differing - counter.related(pairs, kept, some) @ space.weights for some in counter.batches(kept, kept)]
         if not steps:
             steps.append(Step("start", None, names, parts[0].item(0), {}))
             least = steps[0].score - int(problem.slack * parts[0].item(0))
@@ -45,7 +45,7 @@ def disrs(table: Any, epsilon: Any = None, theta: Any = THETA, *, relation: Rela
         if not len(kept) or discerned.max() < least:
             break
         best = int(discerned.argmax())
-        scores, gone, kept = Scores(names, kept, discerned, int), names[kept[best]], np.delete(kept, best)
+        scores, gone, kept = Scores(names, kept, discerned, int), names[kept[best]], kept[kept != kept[best]]
         left = steps[-1].attributes
         steps.append(Step("remove", gone, left[:best] + left[best + 1 :], discerned.item(best), scores))
 

@@ -147,7 +147,10 @@ class Enumeration(Job):
     def _early(self, engine: Engine) -> Iterator[Array]:
         """The reducts that are found without the whole CNF."""
         if not self.problem.monotone:
-            yield from (self._filtered(found) for _, found in self.levels())
+            for size, found in self.levels():
+                if size > self.bound and self.core is not None:
+                    break
+                yield self._filtered(found)
         elif self._lazy or (self.engine == "search" and not self._shared):
             # A sample's hitting sets grow into reducts, so what they must include cannot prune them.
             yield from map(self._filtered, self.strategy.approach(engine, self.exclude, self.bound))

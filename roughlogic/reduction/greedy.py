@@ -1,6 +1,7 @@
 """Greedy reduction, written once over a measure."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -117,7 +118,7 @@ class _Climb:
             return self.drop("remove", chosen, order[::-1])
         added: list[int] = []
         start = members(chosen)
-        while not self.holds(chosen):
+        while not self.reached(chosen):
             report(f"Choosing attribute {chosen.bit_count() + 1}")
             candidates = positions(self.problem.everything & ~chosen)
             losses, ties = self.losses(chosen, candidates)
@@ -144,6 +145,18 @@ class _Climb:
     def holds(self, chosen: int) -> bool:
         return self.problem.holds(chosen)
 
+    def reached(self, chosen: int) -> bool:
+        """Whether the set of the last step holds. While the measure is not that of all attributes, it cannot."""
+        # On a short climb, asking at every step is cheaper than finding the goal.
+        late = len(self.steps) > 4 and self.preserving and not self.problem.slack
+        if late and abs(self.steps[-1].score - self._goal) > _ROUNDING * (1 + self._goal):
+            return False
+        return self.holds(chosen)
+
+    @cached_property
+    def _goal(self) -> Score:
+        return self.measure.score(self.loss(self.problem.everything))
+
     def start(self) -> int:
         """The attributes of positive significance. If the measure is monotone, they are the core."""
         if self.problem.monotone:
@@ -159,7 +172,8 @@ class _Climb:
 
     def drop(self, action: str, chosen: int, order: list[int]) -> int:
         if self.preserving and self.problem.monotone:
-            kept = shed(self.holds, chosen, order)
+            needed = self.problem.essential(chosen) if len(order) > 2 else 0
+            kept = shed(self.holds, chosen, [k for k in order if not needed >> k & 1])
             gone = [k for k in order if not kept >> k & 1]
         else:
             kept, gone = chosen, []
@@ -188,7 +202,7 @@ class _EntropyClimb(_Climb):
     preserving = False
 
     def run(self, direction: str) -> GreedyReduct:
-        self._goal = self.loss(self.problem.everything) * (1 + _ROUNDING)
+        self._ceiling = self.loss(self.problem.everything) * (1 + _ROUNDING)
         found = super().run(direction)
         return replace(
             found,
@@ -202,7 +216,7 @@ class _EntropyClimb(_Climb):
         return 0
 
     def holds(self, chosen: int) -> bool:
-        return chosen == self.problem.everything or bool(self.loss(chosen) <= self._goal)
+        return chosen == self.problem.everything or bool(self.loss(chosen) <= self._ceiling)
 
     def prune(self, chosen: int, added: list[int], start: list[int]) -> int:
         return chosen

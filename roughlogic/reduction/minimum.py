@@ -51,7 +51,8 @@ def minimum_reduct(
         lower_bound=job.shown(job.lower),
         optimal=job.optimal,
         weighted=costs is not None,
-        **job.facts() | ({"stopped": None} if job.optimal else {}),
+        # A proof that beat the clock is complete. Ctrl-C stays on record, so that a caller's loop can end.
+        **dict(job.facts(), stopped=None) if job.optimal and job.budget.stopped != "interrupt" else job.facts(),
     )
 
 
@@ -158,6 +159,8 @@ class Minimisation(Job):
                     least = min(map(self.cost, self._ties), default=sum(cheapest))
                     self._ties = [chosen for chosen in self._ties if self.cost(chosen) == least]
                     self.lower = min(sum(cheapest[:size]), least)
+                    if self._ties and sum(cheapest[:size]) > least:
+                        break
                 self.lower = least
         if not self._ties:
             raise LimitError(

@@ -29,7 +29,7 @@ WHY = {
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Outcome(Shown):
-    """What every exact result says of itself. `core` is the table's, or None if the job stopped before it."""
+    """What every exact result says of itself. `core` is the table's, or None if the job ended without it."""
 
     names: tuple[Name, ...]
     definition: Definition
@@ -55,7 +55,7 @@ class Outcome(Shown):
         return [
             f"{count:,} {what}{'' if count == 1 else 's'}{f' with {asked}' if asked else ''} "
             f"({status}; engine {self.engine})",
-            f"Core: {'not reached' if self.core is None else braces(self.core)}",
+            f"Core: {'not determined' if self.core is None else braces(self.core)}",
         ]
 
     def _facts(self) -> dict[str, Any]:

@@ -96,15 +96,15 @@ def _by_counting(problem: TableProblem, space: Neighbors, name: str) -> Callable
             own = space.related(Pairs.agreeing(space.classes), base, toggles)
             return np.log2(sizes / own) @ weights, (sizes - own) @ weights
         opposed = space.related(pairs, base, toggles)
-        left = opposed @ weights - floor
-        return (opposed > 0) @ weights if name == "dependency" else left, left
+        left = np.einsum("vx,x", opposed, weights) - floor
+        return np.einsum("vx,x", np.sign(opposed), weights) if name == "dependency" else left, left
 
     return losses
 
 
 def _batched(space: Neighbors, losses: Callable[[Array, Array], Losses]) -> Callable[[Array, Array], Losses]:
     def batched(base: Array, toggles: Array) -> Losses:
-        parts = [losses(base, some) for some in space.batches(toggles)]
+        parts = [losses(base, some) for some in space.batches(toggles, base)]
         first, second = (np.concatenate([parts[0][k][:1], *(part[k][1:] for part in parts)]) for k in (0, 1))
         return first, second
 

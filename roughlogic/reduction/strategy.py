@@ -10,9 +10,10 @@ from roughlogic.discernment.problem import Problem, TableProblem
 from roughlogic.logic.absorption import Absorber
 from roughlogic.logic.clauses import Clauses
 from roughlogic.logic.engine import Engine
-from roughlogic.logic.lazy import Sample, Seen
+from roughlogic.logic.lazy import Sample
 from roughlogic.logic.search import Search
 from roughlogic.logic.search.workers import Threads
+from roughlogic.logic.seen import Seen
 from roughlogic.logic.sets import canonical, family, members, union
 from roughlogic.runtime.budget import Budget, metered, report, spend
 from roughlogic.runtime.errors import one_of

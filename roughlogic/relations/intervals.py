@@ -12,9 +12,11 @@ from roughlogic.runtime.intrinsics import (
     ONE,
     both,
     either,
+    front,
     load,
     occupied,
     ones,
+    popcount,
     spread,
     store,
     without,
@@ -52,7 +54,7 @@ class Intervals:
         return np.asarray((theirs < 0) | ((self.low[slots] <= theirs) & (theirs < self.high[slots])))
 
     def count(self, xs: Array, ys: Array, weight: int, base: Array, toggles: Array, out: Array) -> None:
-        removing = len(toggles) > 0 and bool((base == toggles[0]).any())
+        removing = len(toggles) > 0 and toggles.item(0) in base.tolist()
         _count(self.codes, self.starts, self.low, self.high, xs, ys, weight, base, toggles, removing, out)
         spend(3 * (len(xs) + len(ys)) * (len(base) + len(toggles) + 2))
 
@@ -99,16 +101,19 @@ def _count(
         if count == 0:
             break
         a = base[step] if step < len(base) else toggles[step - len(base) - 1]
-        _prefixes(codes[a], ys, starts[a + 1] - starts[a], rank, prefix)
-        wild, kept, mine, first = load(prefix, 0), 0, codes[a], starts[a] + 1
+        _prefixes(codes, a, ys, starts[a + 1] - starts[a], rank, prefix)
+        wild, kept, first = load(prefix, 0), 0, starts[a] + 1
         for i in range(count):
             x = u(live[i])
-            slot = u(first + mine[x])
+            slot = u(first + codes[u(a), x])
             upto, below = load(prefix, rank[u(high[slot])] * LANES), load(prefix, rank[u(low[slot])] * LANES)
             inside = either(without(upto, below), wild)
             if step > len(base):
                 met = without(load(alone, i * LANES), inside) if removing else both(load(near, i * LANES), inside)
-                out[u(step - len(base)), x] += weight * ones(met)
+                if len(ys) <= 64:
+                    out[u(step - len(base)), x] += weight * popcount(front(met))
+                elif occupied(met):
+                    out[u(step - len(base)), x] += weight * ones(met)
                 continue
             # An x with nobody left near it leaves the loop for good.
             was = load(near, i * LANES)
@@ -125,13 +130,13 @@ def _count(
 
 
 @kernel
-def _prefixes(codes: Array, ys: Array, slots: int, rank: Array, prefix: Array) -> None:
+def _prefixes(codes: Array, a: int, ys: Array, slots: int, rank: Array, prefix: Array) -> None:
     """Make vector `rank[c]` of `prefix` the ys whose code is below c. Vector 0 holds the missing ones."""
     u = np.uint64
     for c in range(slots):
         rank[c] = 0
     for y in ys:
-        rank[u(codes[u(y)] + 1)] = 1
+        rank[u(codes[u(a), u(y)] + 1)] = 1
     rank[0] = seen = 0
     for c in range(slots):
         seen += rank[c]
@@ -139,7 +144,7 @@ def _prefixes(codes: Array, ys: Array, slots: int, rank: Array, prefix: Array) -
     for r in range(seen + 1):
         store(prefix, r * LANES, spread(NONE))
     for j in range(len(ys)):
-        prefix[u(rank[u(codes[u(ys[j])] + 1)] * LANES + (j >> 6))] |= ONE << u(j & 63)
+        prefix[u(rank[u(codes[u(a), u(ys[j])] + 1)] * LANES + (j >> 6))] |= ONE << u(j & 63)
     running = spread(NONE)
     for r in range(seen + 1):
         running = either(running, load(prefix, r * LANES))

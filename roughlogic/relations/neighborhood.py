@@ -5,6 +5,7 @@ Reconstructed from Feng et al., whose formula is lost in the text that we had.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from decimal import MAX_PREC, localcontext
 from fractions import Fraction
 from typing import Any
 
@@ -13,9 +14,9 @@ import numpy as np
 from roughlogic.relations.intervals import Intervals
 from roughlogic.relations.relation import Comparer, Relation, refuse_stray_word, some
 from roughlogic.runtime.errors import InputError, one_of
-from roughlogic.runtime.exact import exact
+from roughlogic.runtime.exact import decimal, exact
 from roughlogic.runtime.jit import Array, kernel
-from roughlogic.table import Column, Name, Names, Table, listed
+from roughlogic.table import Name, Names, Table, listed
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Neighborhood(Relation):
 
     def epsilons(self, table: Table) -> list[Fraction | None]:
         """The ε of each attribute of a prepared table; None for those compared by equality."""
-        measured = [_measured(column) for column in table.conditions]
+        measured = _measured(table)
         if not isinstance(self.epsilon, Mapping | tuple):
             epsilon = exact(self.epsilon)
             return [epsilon if numeric else None for numeric in measured]
@@ -94,7 +95,7 @@ class Neighborhood(Relation):
         return intervals
 
     def notes(self, table: Table) -> tuple[str, ...]:
-        nominal = [column.name for column in table.conditions if not _measured(column)]
+        nominal = [name for name, numeric in zip(table.attributes, _measured(table)) if not numeric]
         return (f"Compared for equality, not by distance: {some(nominal)}.",) if nominal else ()
 
     def parameters(self) -> dict[str, Any]:
@@ -115,69 +116,86 @@ class Neighborhood(Relation):
         return f"neighborhood ({'Euclidean ball, ' if self.metric == 'euclidean' else ''}{radius})"
 
 
-def _measured(column: Column) -> bool:
-    return not column.nominal and column.numeric
+def _measured(table: Table) -> list[bool]:
+    return [column.numeric and not column.nominal for column in table.conditions]
 
 
 def _widen(intervals: Intervals, table: Table, numeric: list[int], epsilons: list[Any]) -> None:
     """Floats settle nearly every distance. The few within rounding error of ε are settled exactly."""
     labels = [column.labels for column in table.conditions]
     values = np.concatenate([labels[a] for a in numeric], dtype=float, casting="unsafe")
-    floats = {id(epsilon): float(epsilon) for epsilon in {id(e): e for e in epsilons if e is not None}.values()}
-    radii = np.array([floats[id(epsilons[a])] for a in numeric])
+    alike = epsilons.count(epsilons[numeric[0]]) == len(numeric)
+    ratios = [_small_ratio(epsilons[a]) for a in (numeric[:1] if alike else numeric)]
+    radii = np.array(np.broadcast_to(ratios, (len(numeric), 2)))
     starts, high, sure = intervals.starts, intervals.high, intervals.high.copy()
     _reach(values, np.array(numeric), starts, radii, sure, high)
     doubtful = np.flatnonzero(sure != high)
-    radius: dict[int, Fraction] = {}
-    for slot, a in zip(doubtful.tolist(), (np.searchsorted(starts, doubtful) - 1).tolist()):
-        label = labels[a].item
-        if a not in radius:
-            radius[a] = epsilons[a] * (_typed(label(-1)) - _typed(label(0)))
-        mine, end = _typed(label(slot - starts.item(a) - 1)), high.item(slot)
-        while end > sure[slot] and _typed(label(end - 1)) - mine > radius[a]:
-            end -= 1
-        high[slot] = end
+    owners = np.searchsorted(starts, doubtful) - 1
+    radii_times: dict[int, Any] = {}  # ε · range, times ε's denominator.
+    places = (
+        part.tolist() for part in (doubtful, owners, doubtful - starts[owners] - 1, sure[doubtful], high[doubtful])
+    )
+    with localcontext(prec=MAX_PREC):
+        for slot, a, code, least, end in zip(*places):
+            label, (numerator, denominator) = labels[a].item, epsilons[a].as_integer_ratio()
+            if a not in radii_times:
+                radii_times[a] = numerator * (decimal(label(-1)) - decimal(label(0)))
+            while end > least and denominator * (decimal(label(end - 1)) - decimal(label(code))) > radii_times[a]:
+                high[slot] = end = end - 1
     _mirror(starts, high, intervals.low)
 
 
-def _typed(value: Any) -> int | Fraction:
-    return int(value) if abs(value) < 1e15 and value % 1 == 0 else exact(value)
+def _small_ratio(epsilon: Fraction) -> tuple[float, float]:
+    """ε as a numerator and a denominator. They are whole numbers only if that is exact."""
+    ratio = epsilon.as_integer_ratio()
+    return (float(ratio[0]), float(ratio[1])) if max(ratio) < 2**20 else (float(min(epsilon, Fraction(2))) / 2, 0.5)
 
 
 @kernel
 def _reach(values: Array, attributes: Array, starts: Array, radii: Array, sure: Array, maybe: Array) -> None:
     """For each value, the end of the codes above it that are surely within ε, and of those that may be."""
-    first = 0
+    u = np.uint64
+    first, mine = 0, np.empty(len(values) + 4)
     for k in range(len(attributes)):
         slot = starts[attributes[k]] + 1
         count = starts[attributes[k] + 1] - slot
-        mine = values[first : first + count]
-        first += count
-        if count == 0:
-            continue
-        radius = radii[k] * mine[count - 1] - radii[k] * mine[0]
-        error = 2e-14 * (1 + radii[k]) * max(abs(mine[0]), abs(mine[count - 1]))
-        i = j = 0
-        while i < count:  # A merge, without branches: one of i and j moves at each step.
-            inside = (j < count) & (mine[np.uint64(min(j, count - 1))] - mine[np.uint64(i)] <= radius + error)
-            maybe[np.uint64(slot + i)] = j
-            j += inside
-            i += not inside
+        integers = True
         for i in range(count):
-            j = maybe[slot + i]
-            while mine[np.uint64(j - 1)] - mine[i] >= radius - error and j > i + 1:
-                j -= 1
-            sure[slot + i] = j
+            mine[i] = value = values[u(first + i)]
+            integers &= (np.floor(value) == value) & (abs(value) < 2**30)
+        for i in range(count, count + 4):
+            mine[i] = np.nan
+        first += count
+        least, most, numerator, denominator = mine[0], mine[max(count - 1, 0)], radii[k, 0], radii[k, 1]
+        epsilon = numerator / denominator
+        radius, error = epsilon * most - epsilon * least, 2e-14 * (1 + epsilon) * max(abs(least), abs(most))
+        if integers and denominator >= 1:  # Whole numbers leave no doubt.
+            radius, error = (numerator * (most - least)) // denominator + 0.5, 0.0
+        end = 0
+        for i in range(count):
+            step, furthest = 4, mine[i] + (radius + error)
+            while step == 4:  # Four at a time, as a branch on each would be mispredicted.
+                step = 0
+                for ahead in range(4):
+                    step += mine[u(end + ahead)] <= furthest
+                end += step
+            maybe[u(slot + i)] = certain = end
+            while mine[u(certain - 1)] >= mine[i] + (radius - error) and certain > i + 1:
+                certain -= 1
+            sure[u(slot + i)] = certain
 
 
 @kernel
 def _mirror(starts: Array, high: Array, low: Array) -> None:
-    """The relation is symmetric: a code reaches down to the first code that reaches up to it."""
+    """The relation is symmetric: a code reaches down past all but the codes that do not reach up to it."""
+    u = np.uint64
     for a in range(len(starts) - 1):
         slot, count = starts[a] + 1, starts[a + 1] - starts[a] - 1
-        i = j = 0
-        while j < count:
-            reaches = high[np.uint64(slot + i)] > j
-            low[np.uint64(slot + j)] = i
-            j += reaches
-            i += not reaches
+        for i in range(count):
+            low[u(slot + i)] = 0
+        for i in range(count):
+            if high[u(slot + i)] < count:
+                low[u(slot + high[u(slot + i)])] = i + 1
+        below = 0
+        for i in range(count):
+            low[u(slot + i)] = below = max(below, low[u(slot + i)])

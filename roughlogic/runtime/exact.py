@@ -19,7 +19,11 @@ def exact(number: object, what: str = "A number") -> Fraction:
         if isinstance(number, np.float32 | np.float16):
             return Fraction(str(number))
         if isinstance(number, Real):
-            return Fraction(f"{float(number):.15g}")
+            return Fraction(decimal(float(number)))
     except (ValueError, OverflowError):
         pass
     raise InputError(f"{what} must be a finite number, not {number!r}.")
+
+
+def decimal(number: int | float) -> int | Decimal:
+    return number if isinstance(number, int) else Decimal(f"{number:.15g}")

@@ -14,6 +14,7 @@ from numba.extending import intrinsic, models, register_model
 NONE = np.uint64(0)
 ONE = np.uint64(1)
 ALL = ~NONE
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 LANES = 8  # Words in a vector.
 BLOCK = 64 * LANES  # Bits in a vector.
 
@@ -59,6 +60,17 @@ def lowest(_: Any, word: Any) -> Any:
 @intrinsic
 def mirrored(_: Any, word: Any) -> Any:
     return types.uint64(types.uint64), lambda c, builder, s, args: builder.bitreverse(args[0])
+
+
+@intrinsic
+def mixed(_: Any, word: Any) -> Any:
+    """A hash of the word that is a bijection."""
+
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        product = builder.mul(args[0], _WORD(int(GOLDEN)))
+        return builder.xor(product, builder.lshr(product, _WORD(32)))
+
+    return types.uint64(types.uint64), code
 
 
 @intrinsic
@@ -108,6 +120,12 @@ def without(_: Any, left: Any, right: Any) -> Any:
         return builder.and_(args[0], builder.xor(args[1], ir.Constant(_VECTOR, [-1] * LANES)))
 
     return _lanes(_lanes, _lanes), code
+
+
+@intrinsic
+def front(_: Any, vector: Any) -> Any:
+    """The first word."""
+    return types.uint64(_lanes), lambda c, builder, s, args: builder.extract_element(args[0], _WORD(0))
 
 
 @intrinsic

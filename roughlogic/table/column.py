@@ -54,7 +54,7 @@ class Column:
     def __post_init__(self) -> None:
         self.codes.flags.writeable = self.labels.flags.writeable = False
 
-    @property
+    @cached_property
     def numeric(self) -> bool:
         """Whether every value is a number."""
         return self.labels.dtype.kind in "iuf" or all(map(is_number, self.labels))

@@ -1,6 +1,5 @@
 """Where tasks run: threads on this machine, or a Dask cluster."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
@@ -10,6 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from roughlogic.logic.search.task import Goal, Task, run
+from roughlogic.runtime.cores import cores
 from roughlogic.runtime.errors import InputError, RoughLogicError, require
 from roughlogic.runtime.jit import Array
 
@@ -46,8 +46,7 @@ class Threads:
 
     @property
     def _threads(self) -> int:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.jobs if self.jobs and self.jobs > 0 else cores or 1
+        return self.jobs if self.jobs and self.jobs > 0 else cores()
 
     @contextmanager
     def open(self, clauses: Array) -> Iterator[Submit]:
