@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from roughlogic.induction.body import Body
+from roughlogic.induction.growth import failures, grow, needed, prune, retire
 from roughlogic.induction.setting import Setting
 from roughlogic.runtime.budget import report, spend
-from roughlogic.runtime.jit import Array, kernel
+from roughlogic.runtime.jit import Array
 
 
 def lem2(setting: Setting, possible: bool = True) -> Iterator[Body]:
@@ -46,23 +47,28 @@ class _Learner:
     def cover(self, goal: Array, barred: Array) -> list[Array]:
         """Rules, as arrays of slots, that match all of `goal` and none of `barred`. No rule or condition is spare."""
         ours, theirs = self._slots.take(goal, axis=1), self._slots.take(barred, axis=1)
-        by_row, weights, counts = np.ascontiguousarray(ours.T), self._weights[goal], self._counted(goal)
-        left, live, remaining = np.arange(len(goal)), np.empty(len(goal), np.int64), len(goal)
         fails, mine = np.empty(len(barred), np.int32), np.empty(len(goal), np.int32)
-        scratch, rule = np.zeros(len(counts), np.int64), np.empty(len(ours), np.int64)
-        covers, found = np.zeros(len(goal), np.int32), []
-        form = (self._firsts, self._owners)
+        covers, found, form = np.zeros(len(goal), np.int32), [], (self._firsts, self._owners)
+        by_row, weights, counts = np.ascontiguousarray(ours.T), self._weights[goal], self._counted(goal)
+        # Successive rules mostly begin alike, so the last rule's path is kept: for each depth d, the goal rows
+        # `order[:ends[d]]` that meet `path[:d]`, and their weight in each slot. A covered row weighs nothing.
+        order, ends, path = np.arange(len(goal)), np.full(len(ours) + 1, len(goal)), np.full(len(ours) + 1, -1)
+        tallies, remaining = counts.astype(np.int32)[None], len(goal)
+        caps = np.maximum.reduceat(counts, self._firsts[:-1])
         while remaining:
-            live[:remaining] = left[:remaining]
-            size = _grow(*form, self._blocks, by_row, weights, counts, scratch, live[:remaining], theirs, fails, rule)
-            found.append(rule[: _prune(*form, theirs, fails, rule[:size])].copy())
-            _failures(*form, ours, found[-1], mine)
-            remaining = _retire(by_row, weights, mine, covers, counts, left[:remaining])
-            spend(size * (len(barred) + remaining * len(ours)))
+            size = grow(*form, self._blocks, caps, by_row, weights, order, ends, path, tallies, theirs, fails)
+            if size < 0:
+                tallies = np.concatenate([tallies, np.zeros_like(tallies)])
+                continue
+            rule = path[:size].copy()
+            found.append(rule[: prune(*form, theirs, fails, rule)])
+            failures(*form, ours, found[-1], mine)
+            remaining -= retire(*form, by_row, weights, path, tallies, mine, covers)
+            spend(size * (len(barred) + len(goal)))
         kept = []
         for slots in found:
-            _failures(*form, ours, slots, mine)
-            if _needed(mine, covers):
+            failures(*form, ours, slots, mine)
+            if needed(mine, covers):
                 kept.append(slots)
             spend(len(slots) * len(goal))
         return kept
@@ -72,7 +78,7 @@ class _Learner:
             return rows
         cells, fails, left = self._slots.take(rows, axis=1), np.empty(len(rows), np.int32), np.ones(len(rows), bool)
         for slots in rules:
-            _failures(self._firsts, self._owners, cells, slots, fails)
+            failures(self._firsts, self._owners, cells, slots, fails)
             left &= fails > 0
         return np.asarray(rows[left])
 
@@ -81,114 +87,3 @@ class _Learner:
         attributes = self._owners[slots]
         codes = slots - self._firsts[attributes] - 1 - (not self._setting.language.wild)
         return self._setting.draft(np.array(list(map(len, rules))), attributes, codes, np.full(len(rules), label))
-
-
-@kernel
-def _grow(
-    firsts: Array,
-    owners: Array,
-    blocks: Array,
-    by_row: Array,
-    weights: Array,
-    counts: Array,
-    scratch: Array,
-    live: Array,
-    barred: Array,
-    fails: Array,
-    rule: Array,
-) -> int:
-    """Add conditions until no barred row matches: the one that most live rows meet, then the rarest, then the first.
-
-    `counts` holds the live rows' weight in each slot. `scratch` is all zeros, before and after.
-    """
-    u = np.uint64
-    width = by_row.shape[1]
-    used = np.zeros(width, np.bool_)
-    for j in range(len(fails)):
-        fails[j] = 0
-    size, count, matching = 0, len(live), len(fails)
-    while matching:
-        tally = scratch if size else counts
-        for i in range(count if size else 0):
-            for a in range(width):
-                scratch[u(by_row[u(live[i]), a])] += weights[u(live[i])]
-        best, most, least = -1, 0, 0
-        for a in range(width):
-            gap, slots = firsts[a], firsts[a + 1] - firsts[a]
-            for k in range(min(slots, count)):  # Whichever is fewer: the slots, or the rows that name them.
-                slot = gap + k if slots <= count else by_row[u(live[k]), a]
-                if tally[slot] and slot != gap and not used[a]:
-                    met, block = tally[slot] + tally[gap], blocks[slot] + blocks[gap]
-                    if met > most or (met == most and (block < least or (block == least and slot < best))):
-                        best, most, least = slot, met, block
-            for k in range(min(slots, count) if size else 0):
-                scratch[gap + k if slots <= count else by_row[u(live[k]), a]] = 0
-        a, kept = owners[best], 0
-        used[a], rule[size] = True, best
-        size += 1
-        for i in range(count):
-            live[u(kept)] = live[i]
-            slot = by_row[u(live[i]), a]
-            kept += (slot == best) | (slot == firsts[a])
-        count = kept
-        matching = _shift(barred[a], best, firsts[a], fails, 1)
-    return size
-
-
-@kernel
-def _shift(cells: Array, slot: int, gap: int, fails: Array, step: int) -> int:
-    """Add `step` for each cell that fails the condition. Return how many rows then fail nothing."""
-    mine, wild, change, clear = np.int32(slot), np.int32(gap), np.int32(step), np.int32(0)
-    for j in range(len(cells)):
-        failed = np.int32(fails[j] + (change if (cells[j] != mine) & (cells[j] != wild) else np.int32(0)))
-        fails[j] = failed
-        clear = np.int32(clear + (failed == 0))
-    return int(clear)
-
-
-@kernel
-def _prune(firsts: Array, owners: Array, barred: Array, fails: Array, rule: Array) -> int:
-    """Drop each condition in turn if the others still keep the barred rows out."""
-    kept = 0
-    for k in range(len(rule)):
-        slot, a = rule[k], owners[rule[k]]
-        if _shift(barred[a], slot, firsts[a], fails, -1):
-            _shift(barred[a], slot, firsts[a], fails, 1)
-            rule[kept] = slot
-            kept += 1
-    return kept
-
-
-@kernel
-def _failures(firsts: Array, owners: Array, cells: Array, rule: Array, fails: Array) -> None:
-    for j in range(len(fails)):
-        fails[j] = 0
-    for slot in rule:
-        _shift(cells[owners[slot]], slot, firsts[owners[slot]], fails, 1)
-
-
-@kernel
-def _retire(by_row: Array, weights: Array, fails: Array, covers: Array, counts: Array, left: Array) -> int:
-    """Count a new rule's rows as covered, and take them out of `left` and `counts`."""
-    for j in range(len(fails)):
-        covers[j] += fails[j] == 0
-    kept = 0
-    for row in left:
-        if fails[row]:
-            left[kept] = row
-            kept += 1
-        else:
-            for a in range(by_row.shape[1]):
-                counts[by_row[row, a]] -= weights[row]
-    return kept
-
-
-@kernel
-def _needed(fails: Array, covers: Array) -> bool:
-    """Whether a rule alone covers some row. If not, it no longer counts in `covers`."""
-    alone = 0
-    for j in range(len(fails)):
-        alone += (fails[j] == 0) & (covers[j] == 1)
-    for j in range(0 if alone else len(fails)):
-        covers[j] -= fails[j] == 0
-    return alone > 0

@@ -103,7 +103,7 @@ def _exact(
     job = Cover(setting) if method == "cover" else Local(setting, wanted[inside])
     with Budget() as pressed, limits:
         if isinstance(job, Cover):
-            facts |= {} if job.solve() else {"stopped": "limit"}
+            facts |= {} if job.solve() else {"stopped": "work"}
         elif method == "shortest":
             job.shortest()
         elif job.minimal(max_size, limit):

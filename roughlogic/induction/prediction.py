@@ -131,13 +131,19 @@ class Prediction:
                     found[row] = tuple(numbers[flags].tolist())
         return found
 
-    def _unseen(self) -> list[tuple[Any, ...]]:
-        found: list[tuple[Any, ...]] = [()] * len(self.objects)
+    def unseen(self) -> Iterator[tuple[Any, Array]]:
+        """Each attribute with cells that the rules cannot place, and the rows of those cells."""
         for a in self._used:
             scale, places = self._language.scales[a], self._places[a]
             between = (places % 2 == 0) & (places < scale.foreign) & (scale.direction == 0)
-            for row in np.flatnonzero(between | (places == scale.foreign)).tolist():
-                found[row] += (scale.name,)
+            if len(rows := np.flatnonzero(between | (places == scale.foreign))):
+                yield scale.name, rows
+
+    def _unseen(self) -> list[tuple[Any, ...]]:
+        found: list[tuple[Any, ...]] = [()] * len(self.objects)
+        for name, rows in self.unseen():
+            for row in rows.tolist():
+                found[row] += (name,)
         return found
 
 

@@ -211,7 +211,7 @@ class RuleSet(Shown, Sequence[Rule]):
         meaning = '"at least" and "at most" rules of each distinct row' if ordered else METHODS[self.method]
         status = "complete" if self.stopped is None else f"INCOMPLETE: {WHY[self.stopped]}"
         if self.optimal is not None:
-            why = "too many minimal rules to choose from" if self.stopped == "limit" else WHY[self.stopped or "work"]
+            why = "too many minimal rules to choose from" if self.stopped in (None, "work") else WHY[self.stopped]
             status = "proven optimal" if self.optimal else f"NOT PROVEN optimal: {why}; lower bound {self.lower_bound}"
         names = self.attributes
         shown = f"{len(names):,}" if len(names) > 12 and self.selection == "all" else braces(names)

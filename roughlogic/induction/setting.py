@@ -19,6 +19,7 @@ from roughlogic.measures.spaces import space_of
 from roughlogic.reduction.greedy import greedy_reduct
 from roughlogic.reduction.minimum import minimum_reduct
 from roughlogic.relations import Equivalence, Neighborhood, Relation
+from roughlogic.runtime.budget import Budget
 from roughlogic.runtime.errors import InputError, UnsupportedError
 from roughlogic.runtime.jit import Array
 from roughlogic.table import MISSING, Names, Table, as_table
@@ -72,12 +73,19 @@ class Setting:
         if preserve is None and isinstance(space, Cones) and space.alpha < 1:
             preserve = "modified-granularity"
         preserve = preserving.checked(space, preserve)
-        if preserving.monotone(space, preserve):
-            found = minimum_reduct(self.source, relation=space.relation, preserve=preserve, work=BUDGET)
-        elif self._subsets_work() <= BUDGET:
-            found = minimum_reduct(self.source, relation=space.relation, preserve=preserve)
-        if found is not None and found.stopped == "interrupt":
-            raise KeyboardInterrupt
+        monotone = preserving.monotone(space, preserve)
+        if monotone or self._subsets_work() <= BUDGET:
+            # This budget hears Ctrl-C even where the job inside it goes on to an answer.
+            with Budget() as pressed:
+                work = BUDGET if monotone else None
+                found = minimum_reduct(self.source, relation=space.relation, preserve=preserve, work=work)
+            if pressed.stopped or found is None or found.stopped == "interrupt":
+                raise KeyboardInterrupt
+        elif preserve == "generalized-decision":
+            raise UnsupportedError(
+                "For α < 1 no heuristic preserves 'generalized-decision', and the exact search of this table may be "
+                "long. Find the reduct first (rl.minimum_reduct, or roughlogic minimum) and give it as the attributes."
+            )
         proven = found if found is not None and found.optimal else None
         best = proven or greedy_reduct(self.source, relation=space.relation, preserve=preserve)
         lines = str(best.definition).split("\n")

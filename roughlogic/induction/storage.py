@@ -50,7 +50,7 @@ def save(rules: RuleSet, path: PathLike) -> None:
         "decision": _described(language.target),
         "class_sizes": language.class_sizes.tolist(),
     }
-    with atomic(path) as file:
+    with atomic(os.path.expanduser(path)) as file:
         lines = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in head.items())
         file.write(f'{{\n{lines}"rules": ['.encode())
         for start in range(0, len(body), 2**16):
@@ -70,7 +70,7 @@ def load_rules(path: PathLike) -> RuleSet:
     """Read the rules that `RuleSet.save` wrote. The file is only data: nothing in it is run."""
     name, cure = os.fspath(path), "Name a file written by RuleSet.save() or roughlogic rules --output."
     try:
-        saved = json.loads(Path(path).read_bytes())
+        saved = json.loads(Path(os.path.expanduser(path)).read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}. {cure}") from error
     except (ValueError, RecursionError) as error:

@@ -89,7 +89,7 @@ class Local:
     def shortest(self) -> None:
         """Find a shortest rule for each object. One that is known already serves, once nothing shorter exists."""
         for ours, apart in self._classes():
-            cells, known = self._setting.codes.take(ours, axis=1), np.full(len(ours), self._width + 1)
+            cells, known = self._setting.codes.take(ours, axis=1), np.full(len(ours), self._width + 2)
             first, owners = len(self._found), []
             for k, x in enumerate(ours.tolist()):
                 self._step("Finding each object's shortest rule")

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from roughlogic.discretization import discretize
 from roughlogic.induction import rules
@@ -15,8 +14,9 @@ from roughlogic.induction.prediction import Prediction
 from roughlogic.relations import Dominance, Relation
 from roughlogic.runtime.errors import InputError, one_of
 from roughlogic.runtime.jit import Array
+from roughlogic.sklearn.inputs import accepting_tables, checked, with_decision
 from roughlogic.table import Names, Table, as_frame
-from roughlogic.table.column import encode, encode_frame
+from roughlogic.table.column import encode
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):
@@ -53,29 +53,17 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         self.timeout = timeout
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Induce the rules. The decision is named as `y` is, or else "class"."""
-        if y is None:
-            raise InputError("RuleClassifier requires y to be passed, but the target y is None. Give the classes.")
+        """Induce the rules. The decision is named as `y` is, or else "y"; an array's columns are x0, x1, …."""
         ordered = isinstance(self.relation, Dominance)
         if self.uncovered is not None:
             one_of("treatment of uncovered rows", self.uncovered, ("nearest", "majority")[ordered:])
-        frame = self._frame(X, reset=True)
-        name = "class" if getattr(y, "name", None) is None else y.name
-        while name in frame.columns:
-            name = f"{name}_"
-        cells = column_or_1d(y, warn=True)
-        check_consistent_length(frame, cells)
-        if pd.isna(cells).any():
-            raise InputError("Input y contains NaN or None. Leave out the rows that have no class.")
-        distinct = pd.unique(cells)
-        check_classification_targets(
-            np.tile(distinct, 2)
-        )  # Sorting all of y is slow; twice, lest it seem a regression.
-        declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
-        table = Table.of_columns([*encode_frame(frame), encode(name, pd.Categorical(y) if declared else cells)], [name])
-        if not ordered and self.discretize is not None and any(c.numeric and not c.nominal for c in table.conditions):
-            everything = isinstance(self.nominal, str) and self.nominal == "all"
-            table = table if everything else discretize(table, self.discretize, nominal=self.nominal).table
+        table = with_decision(self, Table(self._frame(X, reset=True), decision=None), y)
+        codes = isinstance(self.nominal, str) and self.nominal == "all"
+        if self.discretize and not (ordered or codes) and any(c.numeric and not c.nominal for c in table.conditions):
+            cuts = discretize(table, self.discretize, nominal=self.nominal)
+            if cuts.stopped == "interrupt":
+                raise KeyboardInterrupt
+            table = cuts.table
         method = self.method or ("classes" if ordered else "lem2")
         found = rules(table, method=method, relation=self.relation, preserve=self.preserve, timeout=self.timeout)
         if found.stopped == "interrupt":
@@ -83,8 +71,11 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         if found.stopped and found.optimal is None:  # A cover that is not proven smallest is still a whole model.
             raise InputError("The time limit came before the rules were complete. Allow more, or use the method lem2.")
         self.rules_ = found.filter(min_support=self.min_support, min_coverage=self.min_coverage)
-        self.classes_, self._names = np.sort(distinct), list(frame.columns)
-        self._codes = found.body.language.target.places(encode(name, self.classes_)) // 2
+        examples = np.unique(table.classes.codes, return_index=True)[1]
+        labels = np.asarray(y).reshape(-1)[examples]
+        order = np.argsort(encode("y", labels).codes)  # Sorted by value, even where y declares another order.
+        self.classes_, self._names = labels[order], table.attributes
+        self._codes = found.body.language.target.places(table.classes)[examples[order]] // 2
         return self
 
     def predict(self, X: Any) -> Array:
@@ -111,16 +102,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         return Prediction(self.rules_.body, self._frame(X, reset=False), self.uncovered, shares)
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
-        if hasattr(X, "columns") and all(X.shape):  # A frame keeps the type of each column.
-            validate_data(self, X, reset=reset, skip_check_array=True)
-        else:
-            # NumPy would turn a list of text and NaN into text throughout.
-            dtype = object if isinstance(X, list | tuple) else None
-            X = validate_data(self, X, reset=reset, dtype=dtype, ensure_all_finite=False)
+        X = checked(self, X, reset)
         names = None if hasattr(X, "columns") else [f"x{k}" for k in range(self.n_features_in_)]
         return as_frame(X, names if reset else self._names)
 
     def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
-        return tags
+        return accepting_tables(super().__sklearn_tags__())

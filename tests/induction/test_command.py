@@ -33,6 +33,7 @@ def test_applying_to_a_file_without_the_decision(saved, tmp_path):
     ]
     assert found["score"] is None
     shown = run("rules", tmp_path / "new.csv", "--apply", saved, "--explain").stdout
+    assert "meets no condition: 1 in outlook, 1 in humidity" in shown
     assert "Decision: none" in shown and "if outlook = sunny and humidity = high then play = no" in shown
 
 

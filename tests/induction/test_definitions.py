@@ -72,7 +72,8 @@ def test_every_object_has_a_shortest_rule_and_none_is_spare(few, rows, wild):
     for row in naive.positive(rows, wild):
         own = naive.minimal_rules(rows, row, wild)
         least = min(len(rule[0]) for rule in own)
-        assert (best := {rule for rule in own & found if len(rule[0]) == least})
+        best = {rule for rule in own & found if len(rule[0]) == least}
+        assert best
         needed |= best if len(best) == 1 else set()
     assert needed == found
 

@@ -54,6 +54,14 @@ def test_no_rule_one_rule_and_thousands(weather, tmp_path):
     assert "… and 9,980 more" in str(many) and many.to_frame().conditions.iloc[-1] == "a = 9999"
 
 
+@pytest.mark.parametrize("method", ["classes", "minimal", "shortest", "cover", "lem2"])
+def test_no_attributes(method):
+    pure, mixed = (rl.rules(pd.DataFrame({"a": [1, 2], "d": d}), [], method=method) for d in ([0, 0], [0, 1]))
+    assert list(map(plain, pure)) == [((), "=", 0)]
+    assert [rule.certainty for rule in mixed] == [0.5, 0.5] * (method in ("classes", "lem2"))
+    assert pure.predict(pd.DataFrame({"b": [7]})).tolist() == [0]
+
+
 def test_sympy_keeps_names_as_text_and_lookalikes_apart():
     found = rl.rules(pd.DataFrame({"lambda": [1, "1", "E", "E"], "S": [0, 1, 0, 1]}))
     one, text, e, low, high, *maybe = (
@@ -67,7 +75,7 @@ def test_columns_match_by_name(weather):
     found, frame = rl.rules(weather), weather.to_frame().set_axis(list("abcdefghijklmn"))
     assert found.predict(frame[["wind", "temperature", "outlook"]].assign(other=0)).equals(frame.play.astype(object))
     assert found.predict(frame.iloc[2]).to_dict() == {"c": "yes"}
-    with pytest.raises(rl.InputError, match="lacks.*'wind'.*'Wind'"):
+    with pytest.raises(rl.InputError, match=r"lacks.*'wind'.*'Wind'"):
         found.predict(frame.rename(columns={"wind": "Wind"}))
     with pytest.raises(rl.InputError, match="Duplicate"):
         found.predict(pd.concat([frame, frame.wind], axis=1))
@@ -131,7 +139,7 @@ def test_too_many_minimal_rules(monkeypatch):
     with pytest.raises(rl.LimitError, match="more than 50"):
         rl.rules(NOISE, method="minimal")
     found = rl.rules(NOISE, method="cover")
-    assert (found.optimal, found.stopped) == (False, "limit")
+    assert (found.optimal, found.stopped) == (False, "work")
     assert set(map(plain, found)) == set(map(plain, rl.rules(NOISE, method="lem2").filter(kind="certain")))
 
 
@@ -140,6 +148,7 @@ def test_too_many_minimal_rules(monkeypatch):
     [
         ({"relation": rl.Neighborhood(0.1)}, "not defined under a neighborhood.*discretize"),
         ({"relation": rl.Dominance(), "method": "lem2"}, "not defined under dominance"),
+        ({"relation": rl.Dominance(0.8), "preserve": "generalized-decision"}, "Find the reduct first"),
         ({"method": "lem"}, "Did you mean 'lem2'"),
         ({"inconsistent": True}, "dominance only"),
         ({"objects": [0]}, "minimal or shortest"),

@@ -19,6 +19,7 @@ from roughlogic.induction import ClassRange, Condition, Rule, RuleSet, load_rule
 from roughlogic.induction.prediction import BASES, Prediction
 from roughlogic.induction.ruleset import METHODS
 from roughlogic.relations import Equivalence
+from roughlogic.relations.relation import some
 from roughlogic.runtime.errors import InputError
 from roughlogic.runtime.output import atomic
 from roughlogic.table import MISSING, Table
@@ -102,6 +103,9 @@ def command(
         show("\n".join([*table_heading(table), *definition, "", *found.summary()]))
         if output is None:
             _show_rules(found, range(len(found)))
+    if found.stopped == "work":
+        message("Stopped by the limit on minimal rules: the cover is whole, but not proven smallest.")
+        raise typer.Exit(3)
     finish(found.stopped)
 
 
@@ -157,6 +161,9 @@ def _apply(
     frame = prediction.frame(ranges=True, rules=explain)
     counts = {basis: count for basis, count in zip(BASES, np.bincount(prediction.basis).tolist()) if count}
     lines = [f"Basis of the predictions: {', '.join(f'{basis} {count:,}' for basis, count in counts.items())}"]
+    if unseen := {str(name): len(rows) for name, rows in prediction.unseen()}:
+        counted = some([f"{count:,} in {name}" for name, count in unseen.items()])
+        lines.append(f"Cells with a value unknown to the rules, which meets no condition: {counted}")
     # The last column is no decision here. Only a column of the rules' own decision is.
     truth = [column for column in table.columns if str(column.name) == str(target.name)]
     table, score = table.replace(decision=[c.name for c in truth if c.name not in table.ignored]), None
@@ -167,7 +174,7 @@ def _apply(
         score = {"known": weights.sum(), "correct": weights @ right, "within_range": weights @ (inside & ~right)}
         ranged = f", and {score['within_range']:,} more within the predicted range" * bool(score["within_range"])
         lines.append(f"Correct: {score['correct']:,} of the {score['known']:,} objects with a decision{ranged}")
-    cells: dict[str, list[Any]] = {"object": table.objects.tolist(), **{key: frame[key].tolist() for key in frame}}
+    cells: dict[str, list[Any]] = {"object": table.objects.tolist(), **{str(key): frame[key].tolist() for key in frame}}
     if explain:
         cells["rules"] = [tuple(position + 1 for position in fired) for fired in cells["rules"]]
     lists = ("rules", "unseen") * explain
@@ -177,7 +184,7 @@ def _apply(
     if as_json:
         verdicts = [dict(vars(p)) if isinstance(p, ClassRange) else p for p in cells["prediction"]]
         rows = [dict(zip(cells, row)) for row in zip(*(cells | {"prediction": verdicts}).values())]
-        facts = {"rules": _facts(found), "basis": counts, "score": score, "predictions": rows}
+        facts = {"rules": _facts(found), "basis": counts, "unseen": unseen, "score": score, "predictions": rows}
         return show_json(document("predictions", table, facts))
     heading = [line for line in table_heading(table) if not line.startswith("Left out:")]
     show("\n".join([*heading, "", *found.summary(), *lines]))
