@@ -23,7 +23,8 @@ def main():
         print(f"| all reducts of {rows:,} rows × 30, planted | {float(seconds):.3g} s | {peak:.0f} MB |")
     for limit in (10**7, 10**8):
         jobs = {
-            "`iter_reducts`": f"assert sum(1 for _ in rl.iter_reducts(rl.read_table({promoters!r}), limit={limit})) == {limit}",
+            "`iter_reducts`": f"stream = rl.iter_reducts(rl.read_table({promoters!r}), limit={limit})\n"
+            f"assert sum(1 for _ in stream) == {limit}",
             "`--output`": "from roughlogic.cli.app import run\n"
             f"assert run(['reducts', {promoters!r}, '--limit', '{limit}', '--output', os.devnull]) == 0",
         }

@@ -66,6 +66,9 @@ def choose_relation(
     ] = None,
 ) -> Relation:
     """An option of one relation selects that relation."""
+    for text in cost or ():
+        if "=" in text and text not in map(str, table.attributes):
+            raise InputError("--cost names a criterion on which less is better. Give prices with --costs.")
     options = {"epsilon": epsilon, "metric": metric, "nominal": nominal, "alpha": alpha}
     options |= {"cost": cost, "gain": gain, "order": order}
     given = {name for name, value in options.items() if value not in (None, [])}

@@ -12,7 +12,7 @@ from roughlogic.runtime.jit import Array
 class Predicate:
     """A failing set is grown until it is maximal. What is left outside it is a clause.
 
-    Monotonicity cannot be checked in full. Unless it is `proven`, each accepted set gets a spot check.
+    Monotonicity cannot be checked in full. Unless it is `proven`, each answer gets a spot check.
     """
 
     def __init__(self, holds: Callable[[int], bool], width: int, proven: bool = False) -> None:
@@ -21,22 +21,25 @@ class Predicate:
         self._accepted: list[int] = []
 
     def test(self, candidates: Array) -> tuple[Array, Array]:
-        accepted, missed = [], []
+        accepted, failed, missed = list[int](), list[int](), list[int]()
         for mask in masks_of(candidates):
             if any(not clause & mask for clause in missed):
                 continue
             if self._ask(mask):
                 accepted.append(mask)
             else:
+                failed.append(mask)
                 missed.append(self._clause(mask))
         if not self._proven:
-            self._check(accepted, missed)
+            self._check(accepted, failed, missed)
         return family(accepted, self.width), family(missed, self.width)
 
-    def _check(self, accepted: list[int], missed: list[int]) -> None:
+    def _check(self, accepted: list[int], failed: list[int], missed: list[int]) -> None:
         self._accepted += accepted
         larger = [(mask | mask + 1) & ((1 << self.width) - 1) for mask in accepted]
-        if not all(map(self._ask, larger)) or any(not clause & mask for clause in missed for mask in self._accepted):
+        smaller = [mask & mask - 1 for mask in failed]
+        contradicted = any(not clause & mask for clause in missed for mask in self._accepted)
+        if contradicted or not all(map(self._ask, larger)) or any(map(self._ask, smaller)):
             raise InputError(
                 "The predicate is not monotone: it holds for a set and fails for a superset of it. "
                 "Minimal sets can be enumerated only if adding a name never turns it false."

@@ -45,6 +45,8 @@ class Checkpoint:
         self.save()
 
     def resume(self, search: str) -> tuple[list[Queued], Tally] | None:
+        if search not in self._searches:  # Sets that another search listed must not be replayed in this one.
+            self._length = self._crc = 0
         return self._searches.get(search)
 
     def replay(self, words: int) -> Iterator[Array]:
