@@ -99,7 +99,27 @@ def test_many_blocks_words_and_large_frequencies(relation):
 
 
 def test_the_judges_import_nothing_that_they_check():
-    for name in ("counts", "judge", "ordered", "subsets", "ledger", "witness"):
+    for name in ("counts", "groups", "equivalence", "judge", "ordered", "subsets", "ledger", "witness"):
         source = (ROOT / "roughlogic" / "reduction" / "checking" / f"{name}.py").read_text()
         for module in re.findall(r"from roughlogic\.(\S+)", source):
             assert re.match(r"table|relations|runtime|reduction\.checking|logic\.(sets|solver|proofs)$", module)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"preserve": "pairs"},
+        {"preserve": "modified-granularity"},
+        {"preserve": "distribution", "relation": rl.Tolerance()},
+        {"preserve": "distribution", "slack": 0.1},
+        {"relation": rl.Dominance(0.7), "slack": 0.1},
+        {"relation": "tolerance"},
+        {"slack": -1},
+        {"slack": 2},
+    ],
+)
+def test_options_are_refused_as_in_the_other_jobs(options):
+    with pytest.raises(rl.RoughLogicError) as theirs:
+        rl.reducts([[0, 0], [1, 1]], **options)
+    with pytest.raises(type(theirs.value), match=re.escape(str(theirs.value))):
+        rl.verify([[0, 0], [1, 1]], [], **options)

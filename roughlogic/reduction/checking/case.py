@@ -3,29 +3,36 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from roughlogic.discernment.definition import Definition
+from roughlogic.discernment.preserving import PRESERVED, PRESERVED_UNDER_DOMINANCE
 from roughlogic.logic.sets import mask_of
-from roughlogic.reduction.checking.counts import Compared, Grouped
+from roughlogic.reduction.checking.counts import Compared
+from roughlogic.reduction.checking.equivalence import GroupedJudge
+from roughlogic.reduction.checking.groups import Grouped
 from roughlogic.reduction.checking.judge import ClauseJudge, FunctionJudge, Judge, TableJudge
 from roughlogic.reduction.checking.ordered import OrderedJudge
 from roughlogic.reduction.checking.subsets import MAX_ATTRIBUTES, minimal_subsets
 from roughlogic.reduction.functions import CNF, Monotone, problem_of, subject_of
-from roughlogic.relations import Dominance, Equivalence, Relation
-from roughlogic.runtime.errors import InputError, unknown
-from roughlogic.table import Table, listed
+from roughlogic.relations import Dominance, Equivalence, Relation, as_relation
+from roughlogic.runtime.errors import InputError, UnsupportedError, one_of, unknown
+from roughlogic.runtime.exact import exact
+from roughlogic.table import MISSING, Table, listed
 
 
 class Case:
     def __init__(self, subject: Any, relation: Relation | None, preserve: str | None, slack: Any) -> None:
         self.subject = subject_of(subject)
         self.options: dict[str, Any] = {"relation": relation, "preserve": preserve, "slack": slack}
-        # The arguments are refused, defaulted and worded as in every other job. Nothing is computed there.
-        self.outline = problem_of(self.subject, relation, preserve, slack).outline
-        self.judge = _judge(self.subject, self.outline)
+        self.outline, self.judge = (
+            _of_table(self.subject, as_relation(relation), preserve, slack)
+            if isinstance(self.subject, Table)
+            else (problem_of(self.subject, relation, preserve, slack).outline, _of_function(self.subject))
+        )
         self._place = {name: k for k, name in enumerate(self.judge.names)}
 
     @cached_property
@@ -54,17 +61,14 @@ class Case:
     def rivals(self) -> dict[str, Judge]:
         return self.judge.rivals()
 
-    def reduct_elsewhere(self, chosen: int) -> tuple[str, ...]:
-        """The other definitions under which a set is a reduct."""
-        found, doubtful = [], chosen
+    def reduct_elsewhere(self, chosen: int, suspects: int) -> tuple[str, ...]:
+        """The other definitions under which a set is a reduct. The `suspects` are likely to be redundant."""
+        found = []
         for name, judge in self.rivals.items():
             if judge is self.judge or not judge.holds(chosen):
                 continue
-            # Each definition asks more than the one before: what one needs, the next needs too.
-            chained = judge.monotone and name != "modified-granularity"
-            spare = mask_of(judge.spare(chosen, doubtful if chained else chosen))
-            doubtful = spare if chained else doubtful
-            if not spare and (judge.monotone or _minimal(judge, chosen)):
+            spare = chain(judge.spare(chosen, suspects & -suspects), judge.spare(chosen, chosen))
+            if next(spare, None) is None and (judge.monotone or _minimal(judge, chosen)):
                 found.append(name)
         return tuple(found)
 
@@ -73,18 +77,30 @@ def _minimal(judge: Any, chosen: int) -> bool:
     return chosen.bit_count() <= MAX_ATTRIBUTES and minimal_subsets(judge, chosen) == [chosen]
 
 
-def _judge(subject: Any, definition: Definition) -> Judge:
-    if isinstance(subject, CNF):
-        return ClauseJudge(subject.names, subject.packed.sets)
-    if isinstance(subject, Monotone):
-        return FunctionJudge(tuple(subject.names), subject.predicate)
-    relation, asked = definition.relation, (definition.preserve, definition.slack)
-    assert relation is not None
-    table = relation.prepare(subject)
+def _of_function(function: CNF | Monotone) -> Judge:
+    if isinstance(function, CNF):
+        return ClauseJudge(function.names, function.packed.sets)
+    return FunctionJudge(tuple(function.names), function.predicate)
+
+
+def _of_table(whole: Table, relation: Relation, preserve: str | None, slack: Any) -> tuple[Definition, Judge]:
+    table, share, meanings = relation.prepare(whole), exact(slack, "slack"), PRESERVED
+    if preserve is None:
+        preserve = "positive-region" if table.decisions else "relation"
+    one_of("definition (preserve)", preserve, PRESERVED)
+    judge: TableJudge
     if isinstance(relation, Equivalence):
-        return TableJudge(Grouped(table), *asked)
-    if isinstance(relation, Dominance):
-        classes = relation.classes(table)[0]
+        judge = GroupedJudge(Grouped(table), preserve, share)
+    elif isinstance(relation, Dominance):
+        classes, meanings = relation.classes(table)[0], PRESERVED_UNDER_DOMINANCE
         up, down = (Compared(table, relation.comparer(table, sense), classes) for sense in (1, -1))
-        return OrderedJudge(up, down, relation.threshold, *asked)
-    return TableJudge(Compared(table, relation.comparer(table), table.classes.codes), *asked)
+        judge = OrderedJudge(up, down, relation.threshold, preserve, share)
+    else:
+        judge = TableJudge(Compared(table, relation.comparer(table), table.classes.codes), preserve, share)
+    countable = judge.monotone and preserve in ("positive-region", "pairwise", "relation")
+    if preserve not in judge.rivals() or not 0 <= share <= countable:
+        problem_of(whole, relation, preserve, slack)  # It refuses in the words that every job uses.
+        raise UnsupportedError(f"{preserve!r} cannot be verified with this relation and slack.")
+    left_out = int(np.count_nonzero(whole.classes.codes == MISSING))
+    facts = (relation, share, table.decisions, len(table), left_out)
+    return Definition(preserve, meanings[preserve], *facts, notes=relation.notes(table)), judge

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 
 from roughlogic.logic.sets import mask_of, members
-from roughlogic.reduction.checking.counts import Compared, Grouped
+from roughlogic.reduction.checking.counts import Compared
 from roughlogic.reduction.checking.witness import Witness
-from roughlogic.relations.intervals import Intervals
 from roughlogic.runtime.budget import spend
 from roughlogic.runtime.display import braces
 from roughlogic.runtime.jit import Array
@@ -41,6 +40,9 @@ class Judge(ABC):
     def witness(self, chosen: int) -> Witness:
         """Why a set that does not hold fails."""
 
+    def focus(self, chosen: int) -> None:  # noqa: B027
+        """A hint that the next questions are about supersets of `chosen`."""
+
     def spare(self, chosen: int, among: int) -> Iterator[int]:
         """The attributes of `among` without which, one at a time, `chosen` holds."""
         return (a for a in members(among) if self.holds(chosen ^ 1 << a))
@@ -48,6 +50,7 @@ class Judge(ABC):
     def clause(self, failing: int) -> int:
         """A minimal set of attributes outside a failing set, of which every sufficient set has one."""
         outside = self.missed(failing)
+        self.focus(self.everything ^ outside)
         return _least(lambda clause: not self.holds(self.everything ^ clause), outside, outside)
 
     def missed(self, failing: int) -> int:
@@ -56,7 +59,7 @@ class Judge(ABC):
 
     def reduct_within(self, chosen: int, among: int) -> int:
         """A reduct inside a sufficient set. Only attributes of `among` can go."""
-        return _least(self.holds, chosen, among)
+        return _least(self.holds, chosen, among, self.focus)
 
     def rivals(self) -> dict[str, "Judge"]:
         """The definitions that the same table and relation allow, with no slack."""
@@ -143,19 +146,18 @@ class TableJudge(Judge):
         return Fraction(int(self.table.weights @ ~outside), int(self.table.weights.sum()))
 
     def rival(self, preserve: str) -> "TableJudge":
-        return TableJudge(self.counts, preserve)
+        return type(self)(self.counts, preserve)
 
     def definitions(self) -> list[str]:
         """From the weakest to the strongest."""
-        shares = ["distribution"] * isinstance(self.counts, Grouped)
-        return ["positive-region", "generalized-decision", *shares, "pairwise", "relation"]
+        return ["positive-region", "generalized-decision", "pairwise", "relation"]
 
     def rivals(self) -> dict[str, Judge]:
         allowed = self.definitions() if self.table.decisions else ["relation"]
         return {name: self if name == self.preserve and not self.slack else self.rival(name) for name in allowed}
 
     def missed(self, failing: int) -> int:
-        if self.slack or not (isinstance(self.counts, Grouped) or isinstance(self.counts.comparer, Intervals)):
+        if self.slack or not self.counts.attributewise:
             return super().missed(failing)
         x, ys = self.breach(failing)
         apart = self.counts.apart(x, ys[:256])
@@ -207,17 +209,19 @@ class TableJudge(Judge):
 
     def _other_shares(self, group: Array) -> Array:
         """Flags the objects whose own decision has another share in their group than in this one."""
-        here = np.bincount(self.classes[group], self.table.weights[group], self.classes.max() + 1)
+        here = np.bincount(self.classes[group], self.counts.weights[group], self.classes.max() + 1)
         theirs = here.astype(np.int64)[self.classes]
         return np.asarray(theirs * (self.full & 2**32 - 1) != (self.full >> 32) * int(here.sum()))
 
 
-def _least(test: Callable[[int], bool], chosen: int, among: int) -> int:
+def _least(test: Callable[[int], bool], chosen: int, among: int, focus: Callable[[int], None] | None = None) -> int:
     """Drop members of `among`, the last first, while a monotone test holds. Long runs are tried whole."""
     runs = [members(among)]
     while runs:
         run = runs.pop()
         if len(run) in range(2, 9):
+            if focus:
+                focus(chosen & ~mask_of(run))
             runs += [[a] for a in run]
         elif run and test(chosen & ~mask_of(run)):
             chosen &= ~mask_of(run)

@@ -136,7 +136,9 @@ def verify(
 def explained(case: Case, chosen: int) -> Verification:
     """The verdict, and for a set that fails the other definitions under which it would not."""
     result = judged(case, chosen)
-    return result if result.is_reduct else replace(result, reduct_under=case.reduct_elsewhere(chosen))
+    if result.is_reduct:
+        return result
+    return replace(result, reduct_under=case.reduct_elsewhere(chosen, case.mask(result.redundant)))
 
 
 def judged(case: Case, chosen: int) -> Verification:
