@@ -5,13 +5,14 @@ are the next ones; and the heuristic completes it to an upper bound.
 """
 
 import numpy as np
+import pandas as pd
 
 from roughlogic.discretization.separation import Cut, Separation
 from roughlogic.logic.clauses import Clauses
 from roughlogic.logic.minimum import Minimum
 from roughlogic.logic.search import Search
 from roughlogic.logic.search.workers import Threads
-from roughlogic.logic.sets import members, pack
+from roughlogic.logic.sets import members, pack, unpack
 from roughlogic.runtime.budget import report, spend
 from roughlogic.runtime.jit import Array
 
@@ -66,8 +67,12 @@ def _clauses(codes: Array, pairs: Array) -> tuple[list[Cut], Clauses]:
     events = np.sort(np.hstack([np.where(low < high, 2 * low + 1, 0), np.where(low < high, 2 * high, 0)]), axis=1)
     attributes, at = np.nonzero((events[:, :-1] % 2 == 1) & (events[:, 1:] % 2 == 0))
     gaps = (events[attributes, at] // 2 + events[attributes, at + 1] // 2 - 1) // 2
-    sets = []
-    for some in np.array_split(np.arange(len(pairs)), 1 + len(pairs) * len(gaps) // 2**22):
-        sets.append(pack((low.T[some][:, attributes] <= gaps) & (gaps < high.T[some][:, attributes])))
-        spend(5 * len(some) * len(gaps))
-    return list(zip(attributes.tolist(), gaps.tolist())), Clauses.absorbing(np.concatenate(sets), len(gaps))
+    parted = []
+    for some in np.array_split(np.arange(len(gaps)), 1 + len(pairs) * len(gaps) // 2**22):
+        parted.append(pack((low[attributes[some]] <= gaps[some, None]) & (gaps[some, None] < high[attributes[some]])))
+        spend(5 * len(some) * len(pairs))
+    # On a wide table most cuts part the very pairs that an earlier one does.
+    columns = np.concatenate(parted)
+    kept = np.flatnonzero(~pd.DataFrame(columns).duplicated())
+    cuts = list(zip(attributes[kept].tolist(), gaps[kept].tolist()))
+    return cuts, Clauses.absorbing(pack(unpack(columns[kept], len(pairs)).T), len(cuts))
