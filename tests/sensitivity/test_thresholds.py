@@ -96,3 +96,24 @@ def test_command(examples):
     assert "dominance (α = 1)" in shown.stdout and "Attributes: {maths, physics}" in shown.stdout
     for wrong in (["--alpha", 0.5], ["--relation", "tolerance"], ["--epsilon", 0.1], ["--attributes", "math"]):
         assert run("thresholds", path, *wrong).status == 2
+
+
+@pytest.mark.parametrize("inconsistent", [False, True])
+@given(ordered(), st.sets(st.integers(0, 3)))
+def test_rules_are_the_same_within_an_interval_and_differ_just_outside(inconsistent, data, chosen):
+    table, chosen = data.table, sorted(a for a in chosen if a < data.width)
+
+    def rules(alpha):
+        found = rl.rules(table, chosen, relation=rl.Dominance(alpha), inconsistent=inconsistent)
+        return [(str(rule), rule.kind) for rule in found]
+
+    for low, high, _ in rl.thresholds(table, chosen).intervals:
+        assert rules(low + HAIR) == rules(high)
+        assert low == HALF or rules(low) != rules(high)
+
+
+def test_a_rule_can_change_where_no_approximation_does():
+    # Row 0 is outside the union "at least 1", yet gives a rule for it up to α = 3/4.
+    table = Ordered([[0], [1]], [0, 1], [1, 3]).table
+    assert list(rl.thresholds(table).intervals) == [(HALF, Fraction(3, 4), 1), (Fraction(3, 4), 1, 1)]
+    assert [len(rl.rules(table, [0], relation=rl.Dominance(alpha))) for alpha in (0.75, 0.76)] == [3, 2]

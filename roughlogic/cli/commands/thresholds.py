@@ -1,25 +1,39 @@
 """`roughlogic thresholds`."""
 
-from functools import partial
 from typing import Annotated
 
 import typer
 
 from roughlogic.cli.groups import Group
-from roughlogic.cli.model import Attributes, choose_relation, columns
+from roughlogic.cli.model import Attributes, choose_relation, columns, option
 from roughlogic.cli.reading import Json, TableArgument, Timeout
 from roughlogic.cli.results import document, whole_or_nothing
 from roughlogic.cli.terminal import show, show_json, show_table, table_heading
 from roughlogic.discernment.definition import ratio
 from roughlogic.reduction.sensitivity import thresholds
 from roughlogic.relations import Relation
+from roughlogic.runtime.errors import InputError
 
 _LISTED = 50  # So few intervals are listed unasked.
 
 
+def _dominance(
+    table: TableArgument,
+    relation: Annotated[str, option("--relation", "NAME", "dominance, the only one with an alpha.")] = "dominance",
+    alpha: Annotated[float, option("--alpha", "SHARE", "Find the interval around this precision (default 1).")] = 1,
+    cost: Annotated[list[str] | None, option("--cost", "COLUMN", "Less is better here.")] = None,
+    gain: Annotated[list[str] | None, option("--gain", "COLUMN", "More is better, whatever the file says.")] = None,
+    order: Annotated[list[str] | None, option("--order", "COLUMN=A,B,C", "A column's values, ascending.")] = None,
+    nominal: Annotated[list[str] | None, option("--nominal", "COLUMN", "Compare this column for equality.")] = None,
+) -> Relation:
+    if relation != "dominance":
+        raise InputError(f"Only dominance has an α to analyse, not {relation!r}. Leave --relation out.")
+    return choose_relation(table, relation, alpha=alpha, cost=cost, gain=gain, order=order, nominal=nominal)
+
+
 def command(
     table: TableArgument,
-    relation: Annotated[Relation, Group(partial(choose_relation, relation="dominance"))],
+    relation: Annotated[Relation, Group(_dominance)],
     attributes: Attributes = None,
     every: Annotated[bool, typer.Option("--all", help="List the intervals, however many.")] = False,
     timeout: Timeout = None,

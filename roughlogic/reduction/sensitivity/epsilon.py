@@ -146,7 +146,7 @@ def epsilon_sweep(
         raise InputError("epsilons is empty. Give at least one, or None for the usual ones.")
     whole("jobs", None if jobs == -1 else jobs, 1)
     limit, started = Budget(timeout, interruptible=False), clock()
-    models = [replace(relation, epsilon=float(radius)) for radius in radii]
+    models = [replace(relation, epsilon=radius) for radius in radii]
     definition = TableProblem(table, models[0], preserve, slack).outline
     points = [Point(float(radius)) for radius in radii]
     stopped: Reason | None = None
