@@ -5,8 +5,9 @@ from roughlogic.runtime.errors import require
 
 require("sklearn", "sklearn")
 
+from roughlogic.sklearn.classifier import RuleClassifier
 from roughlogic.sklearn.discretizer import Discretizer
 from roughlogic.sklearn.imputer import RoughImputer
 from roughlogic.sklearn.selector import ReductSelector
 
-__all__ = ["Discretizer", "ReductSelector", "RoughImputer"]
+__all__ = ["Discretizer", "ReductSelector", "RoughImputer", "RuleClassifier"]

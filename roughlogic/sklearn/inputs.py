@@ -14,7 +14,7 @@ from roughlogic.runtime.jit import Array
 from roughlogic.table import MISSING, Name, Table, as_frame
 from roughlogic.table.column import encode_frame
 
-WORK = 1e10  # What a fit may spend on proving a minimum: of the order of ten seconds.
+WORK = 2e9  # What a fit may spend on proving a minimum: a few seconds.
 
 
 def checked(estimator: Any, X: Any, reset: bool) -> Any:
