@@ -71,6 +71,7 @@ def test_a_list_made_with_other_options_is_said_to_be(tmp_path):
         "['outlook', 'temperature', 'wind']\n('outlook','humidity','wind',)\n",
         '"outlook","temperature","wind",\noutlook\thumidity\twind\n,,,\n',
         '"{outlook, temperature, wind}"\n"outlook" "humidity" "wind"\n',
+        "[('outlook', 'temperature', 'wind'), {'outlook', 'humidity', 'wind'}]",
         '[["outlook", "temperature", "wind"],\n["outlook", "humidity", "wind"]]',
     ],
 )
@@ -116,6 +117,11 @@ def test_our_own_lists_come_back_whatever_the_names(tmp_path):
     for name in ("printed", "printed-json", "saved", "saved.json"):
         ran = run("verify", table, tmp_path / name, "--json")
         assert (ran.status, ran.json()["count"]) == (0, len(AWKWARD) + 3), ran
+
+
+def test_a_line_added_to_printed_output_counts(tmp_path):
+    (tmp_path / "list").write_text(run("reducts", WEATHER).stdout + "outlook wind\n")
+    assert rl.verify_reducts(rl.read_table(WEATHER), tmp_path / "list").verdict == "wrong"
 
 
 def test_the_empty_reduct_is_not_an_empty_list(tmp_path):

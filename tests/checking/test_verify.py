@@ -85,6 +85,8 @@ def test_twenty_attributes_below_alpha_one_and_the_limit():
 
     options = {"relation": rl.Dominance(0.99), "preserve": "generalized-decision"}
     assert rl.verify(needing_all(20), [f"a{k + 1}" for k in range(20)], **options).is_reduct
+    wide = rl.verify(np.tile([[0], [1]], 30), ["a1"], gap=True, **options)
+    assert (wide.is_reduct, wide.gap) == (True, None) and "NOT KNOWN" in str(wide)
     with pytest.raises(rl.LimitError, match="up to 24"):
         rl.verify(needing_all(25), [f"a{k + 1}" for k in range(25)], **options)
 

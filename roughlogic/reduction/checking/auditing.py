@@ -16,6 +16,7 @@ from roughlogic.relations import Dominance, Equivalence, Neighborhood, Relation,
 from roughlogic.runtime.budget import Budget, Reason, report, spend
 from roughlogic.runtime.display import Shown, quoted
 from roughlogic.runtime.errors import InputError, RoughLogicError
+from roughlogic.runtime.exact import exact
 from roughlogic.table import Table, as_table
 from roughlogic.table.readers import read_table
 
@@ -95,6 +96,8 @@ def audit(
     Each minimum gets `work` steps (about a nanosecond each); past them the row has only a `lower_bound`. After
     `timeout` seconds or Ctrl-C, the result holds the finished rows.
     """
+    if work is not None and exact(work, "work") < 0:
+        raise InputError(f"work is a number of steps, 0 or more, not {work}.")
     relation, bench, rows = as_relation(relation), Bench(), list[Row]()
     chosen = None if heuristics is None else _named(heuristics, checked, _label)
     subjects = _named(tables, _opened, lambda table: table.origin.name)
@@ -106,7 +109,7 @@ def audit(
             for label, heuristic in (chosen or _suitable(table, relation, preserve, slack)).items():
                 report(f"Auditing {label} on {name}", done / len(subjects))
                 spend()
-                function, aim = resolved(heuristic, table, relation, preserve)
+                function, aim = resolved(heuristic, table, relation, preserve, slack)
                 try:
                     case = Case(table, relation, aim, slack)
                 except RoughLogicError as error:
@@ -131,10 +134,12 @@ def _row(table: str, heuristic: str, preserve: str, trial: Trial, best: MinimumR
 
 
 def _suitable(table: Table, relation: Relation, preserve: str | None, slack: Any) -> dict[str, str]:
-    """The built-in heuristics that promise a reduct here."""
+    """The built-in heuristics that apply here."""
     ordered, monotone = isinstance(relation, Dominance), getattr(relation, "threshold", 1) == 1
     names = ["dependency"] + ["entropy"] * (isinstance(relation, Equivalence) and not slack)
-    names += ["modified-granularity"] * (ordered and not slack) + ["disrs"] * isinstance(relation, Neighborhood)
+    names += ["modified-granularity"] * (ordered and not slack) + ["disrs"] * (
+        isinstance(relation, Neighborhood) or bool(slack and not ordered)
+    )
     names = [*(names if table.decisions else ()), "granularity"]
     names = [name for name in names if preserve is None or preserve in MEASURES.get(name, ("pairwise",))]
     names += ["johnson"] * (monotone or preserve in ("pairwise", "relation") or not names)

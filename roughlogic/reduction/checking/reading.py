@@ -2,6 +2,7 @@
 
 import json
 import re
+from ast import literal_eval
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,7 +35,7 @@ class Listing:
 
 def parse(text: str, names: Sequence[Name], definition: Definition) -> Listing:
     speller = _Names(names)
-    if re.match(r'\s*(\{\s*"(?:[^"\\]|\\.)*"\s*:|\[\s*\[)', text):
+    if re.match(r'\s*(\{\s*"(?:[^"\\]|\\.)*"\s*:|\[\s*[\[({])', text):
         return _from_json(text, speller, definition)
     lines = [line.strip(" \t\xa0") for line in re.split("\r\n?|\n", text)]
     if stamp := next(filter(None, map(_STAMP.fullmatch, lines)), None):
@@ -48,7 +49,8 @@ def parse(text: str, names: Sequence[Name], definition: Definition) -> Listing:
         spend(5_000)
         if own and (claim := _CLAIM.fullmatch(line)):
             listing.claims.append(claim[1])
-        if not line.strip(",;\t ") or (printed and line[0] != "{") or speller.is_comment(line, own):
+        printed = printed and not line.startswith("{")  # Until the first set, it is all heading.
+        if printed or not line.strip(",;\t ") or speller.is_comment(line, own):
             continue
         try:
             listing.sets.append(speller.line(line, own))
@@ -67,8 +69,9 @@ def _check_version(version: object) -> None:
 
 def _from_json(text: str, speller: "_Names", definition: Definition) -> Listing:
     try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
+        # Python prints a list of sets with round brackets or single quotes.
+        document = literal_eval(text.strip()) if re.match(r"\s*\[\s*(?:[({]|\[\s*')", text) else json.loads(text)
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
         raise InputError(f"It is not whole JSON ({error}). Write it again, or put one set on each line.") from None
     listing = Listing()
     if isinstance(document, dict):
@@ -79,7 +82,7 @@ def _from_json(text: str, speller: "_Names", definition: Definition) -> Listing:
                 if document.get(key, here[key]) != here[key]:
                     listing.claims.append(f"{key}: {json.dumps(document[key])}")
         document = document.get("reducts")
-    if not isinstance(document, list) or not all(isinstance(entry, list) for entry in document):
+    if not isinstance(document, list) or not all(isinstance(entry, list | tuple | set) for entry in document):
         raise InputError('The JSON holds no list of reducts. Expected "reducts": a list of lists of names.')
     for number, entry in enumerate(document, 1):
         spend(5_000)

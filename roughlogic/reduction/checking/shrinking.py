@@ -81,7 +81,7 @@ def counterexample(
         """None for a table that does not count."""
         spend()
         table = _table(cells)
-        function, aim = resolved(heuristic, table, relation, preserve)
+        function, aim = resolved(heuristic, table, relation, preserve, slack)
         case = Case(table, relation, aim, slack)
         if consistent and case.definition.dependency != 1:
             return None

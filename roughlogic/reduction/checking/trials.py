@@ -93,12 +93,14 @@ class Bench:
         raise KeyboardInterrupt
 
 
-def resolved(heuristic: Any, table: Table, relation: Any, preserve: str | None) -> tuple[Callable[[Table], Any], Any]:
+def resolved(
+    heuristic: Any, table: Table, relation: Any, preserve: str | None, slack: Any
+) -> tuple[Callable[[Table], Any], Any]:
     """A heuristic as a function, and the definition to judge it by: `preserve`, or else a built-in's own."""
     if callable(heuristic):
         return heuristic, preserve
-    if heuristic == "disrs":  # With θ = 0, as only then does it claim a reduct.
-        return lambda t: disrs(t, theta=0, relation=as_relation(relation)), preserve or "pairwise"
+    if heuristic == "disrs":  # Its θ is a slack.
+        return lambda t: disrs(t, theta=slack, relation=as_relation(relation)), preserve or "pairwise"
     measure = checked(heuristic).removesuffix("-backward")
     direction, own = "forward" if measure == heuristic else "backward", MEASURES[measure]
     aim = preserve if not own or preserve in own else own[0] if table.decisions else own[-1]

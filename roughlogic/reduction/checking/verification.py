@@ -16,7 +16,7 @@ from roughlogic.reduction.results import WHY, MinimumReduct, Reduct, Reducts
 from roughlogic.relations import Relation
 from roughlogic.runtime.budget import Budget, Reason
 from roughlogic.runtime.display import Shown, braces
-from roughlogic.runtime.errors import InputError
+from roughlogic.runtime.errors import InputError, LimitError
 from roughlogic.runtime.jit import clock
 
 
@@ -129,7 +129,12 @@ def verify(
     if budget.stopped or not gap:
         return replace(result, stopped=budget.stopped)
     left = None if timeout is None else max(0.0, timeout - (clock() - started))
-    best = minimum_reduct(case.subject, timeout=left, **case.options)
+    try:
+        best = minimum_reduct(case.subject, timeout=left, **case.options)
+    except LimitError as error:  # The verdict stands without the gap.
+        notes = (*result.definition.notes, f"The minimum size is NOT KNOWN. {error}")
+        late = timeout is not None and clock() - started >= timeout
+        return replace(result, definition=replace(result.definition, notes=notes), stopped="timeout" if late else None)
     return replace(result, minimum=best, stopped=best.stopped)
 
 
