@@ -32,3 +32,10 @@ def ordered(rows, criteria=12, classes=4, seed=0):
     score = values.sum(axis=1) + random.normal(0, 0.6, rows)
     frame = pd.DataFrame(values, columns=[f"g{k + 1}" for k in range(criteria)])
     return frame.assign(d=pd.qcut(score, classes, labels=False))
+
+
+def random_digits(rows, columns, values=4, classes=2, seed=0):
+    """Attributes and a decision with no structure at all, which makes for very many reducts."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.integers(values, size=(rows, columns)), columns=[f"a{k + 1}" for k in range(columns)])
+    return frame.assign(d=random.integers(classes, size=rows))

@@ -12,10 +12,10 @@ import numpy as np
 from roughlogic.discernment import preserving
 from roughlogic.discernment.definition import Definition
 from roughlogic.discernment.matrix import Matrix
-from roughlogic.discernment.sampling import Counted, Labelled, positions
+from roughlogic.discernment.sampling import Counted, Labelled
 from roughlogic.logic.clauses import Source, satisfies
 from roughlogic.logic.predicate import Predicate
-from roughlogic.logic.sets import family, mask_of, masks_of, members, union
+from roughlogic.logic.sets import family, mask_of, masks_of, members, positions, union
 from roughlogic.measures.cones import Cones
 from roughlogic.measures.neighbors import NO_TOGGLES, Neighbors
 from roughlogic.measures.pairs import Pairs

@@ -6,7 +6,7 @@ import numpy as np
 
 from roughlogic.discernment.matrix import Matrix
 from roughlogic.logic.absorption import Absorber, absorb, hitting
-from roughlogic.logic.sets import family, intersection, mask_of, masks_of, meets, members, words_for
+from roughlogic.logic.sets import family, intersection, mask_of, masks_of, meets, positions, words_for
 from roughlogic.measures.neighbors import Neighbors
 from roughlogic.measures.packed import PackedRows
 from roughlogic.measures.pairs import Pairs
@@ -15,12 +15,6 @@ from roughlogic.runtime.jit import Array, kernel
 
 _WITNESSES = 2048  # Pairs that one failure turns into clauses. More of them give shorter clauses.
 _WITNESS_ROWS = 8
-
-
-def positions(chosen: int) -> Array:
-    if chosen.bit_length() <= 64:
-        return np.array(members(chosen), np.int64)
-    return np.flatnonzero(np.unpackbits(family([chosen], chosen.bit_length()).view(np.uint8), bitorder="little"))
 
 
 class Labelled:

@@ -1,12 +1,15 @@
 """Any monotone test of a set of variables, as a source of clauses."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from roughlogic.logic.clauses import shed
 from roughlogic.logic.sets import family, masks_of, members
 from roughlogic.runtime.budget import spend
 from roughlogic.runtime.errors import InputError
 from roughlogic.runtime.jit import Array
+
+_REMEMBERED = 2**18
 
 
 class Predicate:
@@ -17,7 +20,7 @@ class Predicate:
 
     def __init__(self, holds: Callable[[int], bool], width: int, proven: bool = False) -> None:
         self.width, self._proven = width, proven
-        self._holds = holds
+        self._holds = lru_cache(_REMEMBERED)(holds)
         self._accepted: list[int] = []
 
     def test(self, candidates: Array) -> tuple[Array, Array]:

@@ -19,7 +19,14 @@ def mask_of(variables: Iterable[int]) -> int:
     return sum(1 << variable for variable in set(map(int, variables)))
 
 
+def positions(mask: int) -> Array:
+    octets = np.frombuffer(mask.to_bytes(-(-mask.bit_length() // 8), "little"), np.uint8)
+    return np.unpackbits(octets, bitorder="little").nonzero()[0]
+
+
 def members(mask: int) -> list[int]:
+    if mask.bit_count() > 12:
+        return list(positions(mask).tolist())
     found = []
     while mask:
         bit = mask & -mask

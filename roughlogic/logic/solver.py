@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any
-
-import numpy as np
 
 from roughlogic.logic.sets import members
 from roughlogic.runtime.budget import spend
@@ -12,6 +11,7 @@ from roughlogic.runtime.budget import spend
 NAME = "minisat22"  # It looks for an interrupt at every decision, and keeps the phases that it is given.
 _FIRST_CONFLICTS = 50
 _CONFLICT_WORK = 10_000
+_BRIEF = 10**9  # Propagation can take variables² steps for each clause, with no conflict to stop at.
 
 
 class Interruptible:
@@ -36,23 +36,27 @@ class Interruptible:
     def _solve(self, assumptions: Sequence[int], allowed: int) -> bool | None:
         conflicts = _FIRST_CONFLICTS
         spend(5 * _CONFLICT_WORK)
-        self._solver.conf_budget(conflicts)
-        # Without expect_interrupt, PySAT takes over SIGINT and leaves it blocked.
-        answer: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)
-        while answer is None and not 0 <= allowed <= conflicts:
+        while (answer := self._slice(assumptions, conflicts)) is None and not 0 <= allowed <= conflicts:
             spend(conflicts * _CONFLICT_WORK)
             conflicts *= 4
-            self._solver.conf_budget(conflicts)
-            with ThreadPoolExecutor(1) as thread:
-                try:
-                    solving = thread.submit(self._solver.solve_limited, assumptions, True)
-                    while not wait([solving], timeout=0.05).done:
-                        spend()
-                except BaseException:
-                    self._solver.interrupt()
-                    raise
-            answer = solving.result()
         return answer
+
+    def _slice(self, assumptions: Sequence[int], conflicts: int) -> bool | None:
+        solver = self._solver
+        solver.conf_budget(conflicts)
+        # Without expect_interrupt, PySAT takes over SIGINT and leaves it blocked.
+        solve = partial(solver.solve_limited, assumptions, expect_interrupt=True)
+        if conflicts == _FIRST_CONFLICTS and solver.nof_vars() ** 2 * solver.nof_clauses() < _BRIEF:
+            return solve()
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                solving = thread.submit(solve)
+                while not wait([solving], timeout=0.05).done:
+                    spend()
+            except BaseException:
+                solver.interrupt()
+                raise
+        return solving.result()
 
 
 def literals(mask: int) -> list[int]:
@@ -67,6 +71,4 @@ def add_clauses(solver: Any, masks: Iterable[int]) -> None:
 
 
 def true_variables(model: list[int], width: int) -> list[int]:
-    if width > 200:
-        return list(np.flatnonzero(np.array(model[:width]) > 0).tolist())
     return [literal - 1 for literal in model[:width] if literal > 0]

@@ -13,8 +13,11 @@ from roughlogic.measures.neighbors import NO_TOGGLES, Neighbors
 from roughlogic.measures.pairs import Pairs
 from roughlogic.relations import Dominance
 from roughlogic.relations.intervals import Intervals
+from roughlogic.runtime.errors import LimitError
 from roughlogic.runtime.jit import Array
 from roughlogic.table import Table
+
+MAX_COUNTS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,11 @@ class Cones(Neighbors):
 
     def by_class(self, attributes: Array, sense: int, toggles: Array = NO_TOGGLES) -> Array:
         """|D⁺(x) ∩ Cl|, or with `sense=-1` |D⁻(x) ∩ Cl|, as classes by variants by objects."""
+        if len(self.labels) * len(self.table) > MAX_COUNTS:
+            raise LimitError(
+                f"The decision has {len(self.labels):,} classes. Under dominance, classes × rows may be up to "
+                f"{MAX_COUNTS:,}. Group the decision into fewer classes."
+            )
         out = np.zeros((len(self.labels), 1 + len(toggles), len(self.table)), np.int64)
         comparer, everyone = self.comparer if sense == 1 else self.mirror, np.arange(len(self.table))
         for members, counts in zip(self.conflicts.groups, out):

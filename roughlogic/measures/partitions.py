@@ -1,6 +1,7 @@
 """The space of an equivalence relation, where R_B is a partition and no pair of rows is ever compared."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -64,6 +65,12 @@ class Partitions(Space):
         pure = np.ones(len(blocks), bool)
         pure[blocks[self.classes != self.classes[blocks]]] = False
         return np.asarray(pure[blocks])
+
+    def dependency(self, attributes: Array) -> Fraction:
+        if len(attributes) == len(self.everything):
+            return super().dependency(attributes)
+        mixed, _ = self.packed.mixed(np.arange(len(self.table)), self.classes, attributes)
+        return 1 - Fraction(int(self.weights[mixed].sum()), self.total)
 
     def positive_without_each(self, attributes: Array) -> list[int]:
         mixed = self.packed.without_each(np.arange(len(self.table)), self.classes, attributes)

@@ -34,20 +34,20 @@ def disrs(table: Any, epsilon: Any = None, theta: Any = THETA, *, relation: Rela
     pairs, sizes = Pairs.descending(space.classes), np.bincount(space.classes, space.weights).astype(np.int64)
     differing = (space.total**2 - int(sizes @ sizes)) // 2
 
-    kept, steps = space.everything, list[Step]()
+    kept, chosen, steps = space.everything, problem.everything, list[Step]()
     while len(kept) or not steps:
         report(f"Removing attributes: {len(kept):,} left")
         parts = [differing - counter.related(pairs, kept, some) @ space.weights for some in counter.batches(kept, kept)]
         if not steps:
-            steps.append(Step("start", None, names, parts[0].item(0), {}))
+            steps.append(Step("start", None, parts[0].item(0), {}, names, chosen))
             least = steps[0].score - int(problem.slack * parts[0].item(0))
         discerned = np.concatenate([part[1:] for part in parts])
         if not len(kept) or discerned.max() < least:
             break
         best = int(discerned.argmax())
-        scores, gone, kept = Scores(names, kept, discerned, int), names[kept[best]], kept[kept != kept[best]]
-        left = steps[-1].attributes
-        steps.append(Step("remove", gone, left[:best] + left[best + 1 :], discerned.item(best), scores))
+        gone, scores = kept.item(best), Scores(names, kept, discerned, int)
+        kept, chosen = kept[kept != gone], chosen ^ 1 << gone
+        steps.append(Step("remove", names[gone], discerned.item(best), scores, names, chosen))
 
     kind = "an approximate reduct, with slack θ" if problem.slack else "a reduct"
     guarantee = f"It is {kind}, but not proven to be a smallest one."

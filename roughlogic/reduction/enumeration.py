@@ -151,7 +151,7 @@ class Enumeration(Job):
                 if size > self.bound and self.core is not None:
                     break
                 yield self._filtered(found)
-        elif self._lazy or (self.engine == "search" and not self._shared):
+        elif self._lazy or (self.engine != "sympy" and not self._shared):
             # A sample's hitting sets grow into reducts, so what they must include cannot prune them.
             yield from map(self._filtered, self.strategy.approach(engine, self.exclude, self.bound))
         else:

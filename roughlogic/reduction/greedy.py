@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from roughlogic.discernment.problem import TableProblem
-from roughlogic.discernment.sampling import positions
 from roughlogic.logic.clauses import shed
-from roughlogic.logic.sets import mask_of, members
+from roughlogic.logic.sets import mask_of, members, positions
 from roughlogic.reduction.scoring import Losses, Score, measure_of
 from roughlogic.reduction.trace import GreedyReduct, Scores, Step
 from roughlogic.relations import Equivalence, Relation, as_relation
@@ -128,15 +127,8 @@ class _Climb:
             added.append(candidates.item(best))
             chosen |= 1 << added[-1]
             scores = Scores(self.problem.names, candidates, losses, self.measure.score)
-            self.steps.append(
-                Step(
-                    "add",
-                    self.problem.names[added[-1]],
-                    self.problem.named(chosen),
-                    self.measure.score(losses[best]),
-                    scores,
-                )
-            )
+            score, names = self.measure.score(losses[best]), self.problem.names
+            self.steps.append(Step("add", names[added[-1]], score, scores, names, chosen))
         return self.prune(chosen, added, start)
 
     def losses(self, chosen: int, toggles: Array) -> Losses:
@@ -193,7 +185,7 @@ class _Climb:
             name = None if attribute is None else self.problem.names[attribute]
             # Dropping what is redundant leaves the measure as it was.
             score = self.steps[-1].score if self.steps and self.preserving else self.measure.score(self.loss(chosen))
-            self.steps.append(Step(action, name, self.problem.named(chosen), score, {}))
+            self.steps.append(Step(action, name, score, {}, self.problem.names, chosen))
 
 
 class _EntropyClimb(_Climb):

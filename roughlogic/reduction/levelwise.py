@@ -10,8 +10,7 @@ import numpy as np
 
 from roughlogic.discernment.matrix import Matrix
 from roughlogic.discernment.problem import TableProblem
-from roughlogic.discernment.sampling import positions
-from roughlogic.logic.sets import canonical, family, sizes
+from roughlogic.logic.sets import canonical, family, positions, sizes
 from roughlogic.measures.cones import Cones
 from roughlogic.runtime.budget import report, spend
 from roughlogic.runtime.errors import LimitError

@@ -1,7 +1,7 @@
 """What a heuristic returns: its attributes, what it guarantees of them, and each step that led there."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from roughlogic.discernment.definition import Definition, ratio
+from roughlogic.logic.sets import members
 from roughlogic.reduction.results import Reduct
 from roughlogic.reduction.scoring import Score
 from roughlogic.runtime.display import Shown, braces
@@ -51,9 +52,19 @@ class Step:
 
     action: str
     attribute: Name | None
-    attributes: Reduct
     score: Score
     scores: Mapping[Name, Score]
+    _names: Sequence[Name] = field(repr=False)
+    _chosen: int = field(repr=False)  # As bits: thousands of steps would otherwise hold thousands of names each.
+
+    @property
+    def attributes(self) -> Reduct:
+        """The set after the step."""
+        return tuple(self._names[k] for k in members(self._chosen))
+
+    @property
+    def size(self) -> int:
+        return self._chosen.bit_count()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,21 +98,29 @@ class GreedyReduct(Shown):
         return [
             (
                 step.action,
-                braces(step.attributes) if step.attribute is None else str(step.attribute),
-                len(step.attributes),
+                self._started(step) if step.attribute is None else str(step.attribute),
+                step.size,
                 ratio(step.score),
             )
             for step in self.steps
         ]
 
+    @staticmethod
+    def _started(step: Step) -> str:
+        return "all attributes" if step.size == len(step._names) > 0 else braces(step.attributes)
+
     def to_frame(self) -> pd.DataFrame:
         """The trace."""
-        rows = [(step.action, step.attribute, len(step.attributes), step.score) for step in self.steps]
+        rows = [(step.action, step.attribute, step.size, step.score) for step in self.steps]
         return pd.DataFrame(rows, columns=["action", "attribute", "size", "score"])
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("attributes", "size", "method", "measure", "is_reduct", "guarantee")
-        steps = [{**vars(step), "scores": {str(k): v for k, v in step.scores.items()}} for step in self.steps]
+        steps = [
+            {key: getattr(step, key) for key in ("action", "attribute", "size", "score")}
+            | {"scores": {str(name): score for name, score in step.scores.items()}}
+            for step in self.steps
+        ]
         return {key: getattr(self, key) for key in keys} | self.definition.to_dict() | {"steps": steps}
 
     def __str__(self) -> str:

@@ -1,11 +1,12 @@
 """The Euclidean-ball neighborhood (Hu, Yu, Liu and Wu, 2008), which cannot be judged attribute by attribute."""
 
 from fractions import Fraction
+from math import lcm
 
 import numpy as np
 
 from roughlogic.runtime.budget import spend
-from roughlogic.runtime.exact import exact
+from roughlogic.runtime.exact import decimal
 from roughlogic.runtime.jit import Array, kernel
 from roughlogic.table import Table
 
@@ -21,35 +22,49 @@ class Ball:
 
     def __init__(self, table: Table, epsilons: list[Fraction | None]) -> None:
         self._codes = table.codes
-        self._scaled: list[list[Fraction]] = []
+        self._whole: list[Array] = []  # Each value as a whole number, in which ε · range is `_units[a]`.
+        self._units: list[int] = []
         for column, epsilon in zip(table.conditions, epsilons):
-            if epsilon and len(column.labels) > 1:
-                values = [exact(label) for label in column.labels.tolist()]
-                unit = epsilon * (values[-1] - values[0])
-                self._scaled.append([(value - values[0]) / unit for value in values])
-            else:
-                self._scaled.append([Fraction(2 * code) for code in range(len(column.labels))])
-        rows = [np.array([*map(float, scaled), np.nan])[codes] for scaled, codes in zip(self._scaled, self._codes)]
-        self._points = np.array(rows).reshape(self._codes.shape)
-        self._error = _ERROR * max([1.0] + [float(scaled[-1]) / 1e4 for scaled in self._scaled if scaled])
+            whole, unit = [2 * code for code in range(len(column.labels))], 1
+            if epsilon and len(whole) > 1:
+                ratios = [decimal(label).as_integer_ratio() for label in column.labels.tolist()]
+                common = lcm(*{denominator for _, denominator in ratios})
+                values = [numerator * (common // denominator) for numerator, denominator in ratios]
+                whole = [(value - values[0]) * epsilon.denominator for value in values]
+                unit = (values[-1] - values[0]) * epsilon.numerator
+            self._whole.append(np.array([*whole, 0], object))
+            self._units.append(unit)
+        scaled = [np.append((whole[:-1] / unit).astype(float), np.nan) for whole, unit in zip(self._whole, self._units)]
+        self._points = np.array([values[codes] for values, codes in zip(scaled, self._codes)]).reshape(
+            self._codes.shape
+        )
+        self._error = _ERROR * max(1.0, np.nanmax(self._points, initial=0) / 1e4)
 
-    def inside(self, attributes: list[int], x: int, y: int) -> bool:
-        """Whether y is in R_B(x), exactly."""
-        known = [(self._scaled[a], self._codes[a, x], self._codes[a, y]) for a in attributes]
-        return sum((scaled[i] - scaled[j]) ** 2 for scaled, i, j in known if i >= 0 and j >= 0) <= 1
+    def _inside(self, attributes: set[int], xs: Array, ys: Array) -> Array:
+        """Whether each y is in R_B of its x, in whole numbers."""
+        common = lcm(*(self._units[a] ** 2 for a in attributes))
+        sums = np.zeros(len(xs), object)
+        for a in attributes:
+            mine, theirs = self._codes[a, xs], self._codes[a, ys]
+            apart = np.flatnonzero((mine != theirs) & (mine >= 0) & (theirs >= 0))
+            sums[apart] += (self._whole[a][mine[apart]] - self._whole[a][theirs[apart]]) ** 2 * (
+                common // self._units[a] ** 2
+            )
+            spend(5000 + 150 * len(apart))
+        return np.asarray(sums <= common, bool)
 
     def count(self, xs: Array, ys: Array, weight: int, base: Array, toggles: Array, out: Array) -> None:
         sign = -1.0 if len(toggles) and toggles[0] in base else 1.0
         theirs = np.ascontiguousarray(self._points[:, ys])
-        step = max(1, 2**24 // (len(ys) * (len(base) + len(toggles) + 1)))
+        step = max(1, 2**22 // (len(ys) * (len(base) + len(toggles) + 1)))
         for start in range(0, len(xs), step):
             some = xs[start : start + step]
             doubts = np.empty((len(some) * len(ys) * (len(toggles) + 1), 3), np.int32)
             count = _count(self._points, theirs, some, weight, base, toggles, sign, self._error, out, doubts)
-            for variant, x, j in doubts[:count].tolist():
+            for variant in np.unique(doubts[:count, 0]).tolist():
+                _, mine, places = doubts[:count][doubts[:count, 0] == variant].T
                 attributes = set(base.tolist()) ^ set(toggles[variant - 1 : variant].tolist() if variant else ())
-                out[variant, x] += weight * self.inside(sorted(attributes), x, ys[j])
-                spend(20_000)
+                np.add.at(out[variant], mine[self._inside(attributes, mine, ys[places])], weight)
             spend(len(some) * len(ys) * (len(base) + len(toggles) + 1) // 2)
 
 

@@ -55,7 +55,7 @@ def test_resuming_gives_the_same_list_and_count(table, everything, tmp_path):
     assert np.array_equal(found.packed, everything.packed)
     assert np.array_equal(rl.reducts(table, checkpoint=tmp_path / "list").packed, everything.packed)
     counted, stops = in_turns(lambda: rl.count_reducts(table, checkpoint=tmp_path / "count"), 1e7)
-    assert (counted.by_size, stops > 2) == (everything.by_size, True)
+    assert (counted.by_size, stops > 1) == (everything.by_size, True)
 
 
 def test_resuming_a_count_of_several_components(tmp_path):

@@ -137,7 +137,7 @@ def test_a_list_too_long_for_memory_is_refused(endless, monkeypatch):
 def test_progress_is_reported():
     shares = []
     with rl.progress(lambda doing, share: shares.extend([share] * doing.startswith("Searching"))):
-        rl.count_reducts(noise(45, 58))
+        rl.count_reducts(noise(50, 64))
     assert len(shares) > 1
     assert shares == sorted(shares)
     assert 0 <= shares[0] < shares[-1] <= 1
