@@ -85,6 +85,7 @@ def test_other_tools_lists_are_read(text, tmp_path):
     [
         ("outlook, wind\noutlok, wind", "Line 2.*Did you mean 'outlook'"),
         ("0 1 3", "by name"),
+        ("outlook, #wind", "#wind"),
         ("{outlook, wind", "Line 1"),
         ("# roughlogic reducts, format version 2\n{wind}", "version 2"),
         (json.dumps({"format": "roughlogic-reducts", "version": 2, "reducts": []}), "version 2"),

@@ -125,3 +125,17 @@ def test_options_are_refused_as_in_the_other_jobs(options):
         rl.reducts([[0, 0], [1, 1]], **options)
     with pytest.raises(type(theirs.value), match=re.escape(str(theirs.value))):
         rl.verify([[0, 0], [1, 1]], [], **options)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_wide_sets_agree_with_the_engines(seed):
+    """Wide enough that runs of attributes are set aside together, and inconsistent."""
+    random = np.random.default_rng(seed)
+    cells = (random.random((25, 14)) < 0.2)[random.integers(0, 25, 60)].astype(int)
+    table = rl.Table(np.column_stack([cells, (cells[:, :5].sum(axis=1) + (random.random(60) < 0.2)) % 3]))
+    for preserve in ("positive-region", "generalized-decision", "distribution", "pairwise", "relation"):
+        found = rl.reducts(table, preserve=preserve)
+        assert rl.verify_reducts(table, found, preserve=preserve)
+        result = rl.verify(table, table.attributes, preserve=preserve)
+        assert set(result.redundant) == set(table.attributes) - set(found.core)
+        assert (result.attributes if result else result.smaller) in found

@@ -121,7 +121,7 @@ class _Names:
         try:
             return self._set(line, own)
         except InputError:
-            if remark := re.search(r"\s+#", line):
+            if remark := re.search(r"\s#\s", line):
                 return self._set(line[: remark.start()], own)
             raise
 
