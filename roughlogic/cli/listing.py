@@ -1,6 +1,5 @@
 """Writing reducts as text or JSON, millions a second."""
 
-import json
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -9,8 +8,7 @@ from typing import BinaryIO
 import numpy as np
 
 from roughlogic.cli.results import document, heading
-from roughlogic.cli.terminal import _one_line as inert
-from roughlogic.cli.terminal import _plain, show, show_table
+from roughlogic.cli.terminal import as_json, one_line, show, show_table
 from roughlogic.logic.sets import canonical, sizes
 from roughlogic.reduction.results import Reducts
 from roughlogic.runtime.display import quoted
@@ -22,10 +20,6 @@ FIRST_LINE = "# roughlogic reducts, format version 1"
 PRINTED_WHEN_STOPPED = 100_000  # Printing all that a stopped search has found could take minutes more.
 _CHUNK_BYTES = 2**21
 _PAD = 8 * LANES
-
-
-def as_json(value: object) -> str:
-    return json.dumps(_plain(value))
 
 
 class Speller:
@@ -47,7 +41,7 @@ class Speller:
         step = max(1, _CHUNK_BYTES // line)
         out = np.empty(min(step, len(sets)) * line + _PAD, np.uint8)
         for start in range(0, len(sets), step):
-            some = np.require(sets[start : start + step], requirements="CW")
+            some = np.require(sets[start : start + step], requirements=["C", "W"])
             end = _spell(some, self._text, self._starts, self._separator, out)
             file.write(out[skip * (start == 0) : end].data)
 
@@ -78,7 +72,7 @@ def _append(text: Array, starts: Array, piece: int, out: Array, end: int) -> int
 
 def write_lines(names: Sequence[object], batches: Iterable[Array], file: BinaryIO, encoding: str = "utf-8") -> None:
     """One reduct a line, in braces. They keep the empty reduct visible, and no line can be read as a formula."""
-    speller = Speller([inert(quoted(name)) for name in names], "{", ", ", "}\n", encoding)
+    speller = Speller([one_line(quoted(name)) for name in names], "{", ", ", "}\n", encoding)
     for sets in batches:
         speller.write(sets, file)
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from roughlogic.cli.listing import FIRST_LINE, as_json, inert, write_array, write_lines
+from roughlogic.cli.listing import FIRST_LINE, write_array, write_lines
 from roughlogic.cli.results import document, heading
+from roughlogic.cli.terminal import as_json, one_line
 from roughlogic.logic.engine import Tally, tally
 from roughlogic.logic.sets import canonical
 from roughlogic.reduction.exact import ReductStream
@@ -34,7 +35,7 @@ def save(table: Table, stream: ReductStream, path: Path, json_wanted: bool) -> R
             file.write((",\n" + as_json(document("reducts", table, result.to_dict()))[1:] + "\n").encode())
         else:
             lines = [*heading(table, result.definition), *result.summary()]
-            file.write("".join(f"# {inert(line)}\n" for line in lines).encode())
+            file.write("".join(f"# {one_line(line)}\n" for line in lines).encode())
     return result
 
 

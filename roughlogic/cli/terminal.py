@@ -42,7 +42,7 @@ def show_table(headers: Sequence[object], rows: Iterable[Sequence[object]]) -> N
     columns = []
     for cells in zip(headers, *rows, strict=True):
         texts = ["" if cell is None else str(cell) for cell in cells]
-        shown = {text: _one_line(text) for text in texts}
+        shown = {text: one_line(text) for text in texts}
         widths = {text: _width(line) for text, line in shown.items()}
         width = max(widths[texts[0]], min(max(widths.values()), WIDEST_PADDING))
         right = all(map(_FIGURE.fullmatch, set(texts[1:])))
@@ -54,12 +54,15 @@ def show_table(headers: Sequence[object], rows: Iterable[Sequence[object]]) -> N
 
 
 def show_json(result: object) -> None:
-    """Print strict JSON. A fraction becomes a number, NaN null, and an infinity the text "inf"."""
+    _write(sys.stdout, as_json(result))
+
+
+def as_json(result: object) -> str:
+    """Strict JSON. A fraction becomes a number, NaN null, and an infinity the text "inf"."""
     try:
-        text = json.dumps(result, allow_nan=False, default=_plain)
+        return json.dumps(result, allow_nan=False, default=_plain)
     except (ValueError, TypeError):  # Only a NaN, an infinity or an unusual key needs the slow walk.
-        text = json.dumps(_plain(result), allow_nan=False)
-    _write(sys.stdout, text)
+        return json.dumps(_plain(result), allow_nan=False)
 
 
 def table_summary(table: Table) -> dict[str, Any]:
@@ -105,7 +108,7 @@ def table_heading(table: Table) -> list[str]:
         if found
         else f"Missing cells: none (no cell is {spelled})"
     )
-    return [_one_line(line) for line in (*lines, *(f"Note: {note}" for note in table.origin.notes))]
+    return [one_line(line) for line in (*lines, *(f"Note: {note}" for note in table.origin.notes))]
 
 
 class _Display:
@@ -119,7 +122,7 @@ class _Display:
         if clock() < self._due:
             return
         if sys.stderr.isatty():
-            self._draw(_one_line(doing), share)
+            self._draw(one_line(doing), share)
             self._due = clock() + 0.1
         else:
             message(doing if share is None else f"{doing}: {share:.0%}")
@@ -177,7 +180,7 @@ def _inert(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return text if text.isprintable() else _inert(text).replace("\n", "\\n")
 
 

@@ -6,7 +6,7 @@ from copy import copy
 import numpy as np
 
 from roughlogic.runtime.budget import spend
-from roughlogic.runtime.intrinsics import GOLDEN, NONE, ONE, mixed
+from roughlogic.runtime.intrinsics import GOLDEN, NONE, ONE, mixed, u
 from roughlogic.runtime.jit import Array, kernel
 
 
@@ -83,7 +83,6 @@ def _pack(codes: Array, word: Array, shift: Array, rows: Array) -> None:
 
 @kernel
 def _group(packed: Array, rows: Array, attributes: Array, word: Array, field: Array, first: Array) -> None:
-    u = np.uint64
     mask = np.zeros(packed.shape[1], np.uint64)
     for a in attributes:
         mask[word[a]] |= field[a]
@@ -112,7 +111,6 @@ def _firsts(keys: Array, first: Array) -> None:
 
     Unlike probing this takes no branch, so the processor overlaps the cache misses.
     """
-    u = np.uint64
     count, shift, factor = len(keys), u(63), GOLDEN
     while ONE << (u(64) - shift) < u(2 * count):
         shift -= ONE
@@ -134,7 +132,6 @@ def _firsts(keys: Array, first: Array) -> None:
 
 @kernel
 def _keep_mixed(rows: Array, labels: Array, first: Array, kept: Array) -> int:
-    u = np.uint64
     impure = np.zeros(len(rows), np.bool_)
     for i in range(len(rows)):
         impure[u(first[i])] |= labels[u(rows[i])] != labels[u(rows[u(first[i])])]

@@ -8,6 +8,7 @@ import numpy as np
 from roughlogic.measures.packed import PackedRows
 from roughlogic.runtime.budget import spend
 from roughlogic.runtime.cores import cores
+from roughlogic.runtime.intrinsics import signed, u
 from roughlogic.runtime.jit import Array, kernel
 
 
@@ -108,20 +109,19 @@ def _split(
     information: Array,
 ) -> None:
     """A new block, or a label within it, is named by its first entry. Finding that one takes no branch."""
-    u = np.uint64
     count = len(starts)
     latest = np.empty((most, 2), np.int32)
     heads, totals = np.empty((count, 2), np.uint32), np.empty((count, 2), np.int32)
     weight, outer, inner = factors[0], factors[1], factors[2]
     for k in range(len(word)):
         values, mask, by = words[word[k]], field[k], shift[k]
-        for value in range(min(most, np.int64(mask >> by) + 1)):
+        for value in range(min(most, signed(mask >> by) + 1)):
             latest[value, 0] = latest[value, 1] = -1
         for i in range(count):
             value = (values[i] & mask) >> by
             for level in range(2):
-                head = np.int64(latest[value, level])
-                head = head if head >= np.int64(starts[i, level]) else i
+                head = signed(latest[value, level])
+                head = head if head >= signed(starts[i, level]) else i
                 latest[value, level] = heads[i, level] = head
                 totals[i, level] = 0
                 totals[u(head), level] += weight[i]

@@ -19,6 +19,7 @@ from roughlogic.runtime.intrinsics import (
     popcount,
     spread,
     store,
+    u,
     without,
 )
 from roughlogic.runtime.jit import Array, kernel
@@ -74,7 +75,6 @@ def _count(
     out: Array,
 ) -> None:
     """The ys are the bits of a vector. Those in an interval are the difference of two prefix sets."""
-    u = np.uint64
     distinct = 0
     for a in range(len(codes)):
         distinct = max(distinct, starts[a + 1] - starts[a])
@@ -132,7 +132,6 @@ def _count(
 @kernel
 def _prefixes(codes: Array, a: int, ys: Array, slots: int, rank: Array, prefix: Array) -> None:
     """Make vector `rank[c]` of `prefix` the ys whose code is below c. Vector 0 holds the missing ones."""
-    u = np.uint64
     for c in range(slots):
         rank[c] = 0
     for y in ys:

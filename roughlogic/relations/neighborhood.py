@@ -15,6 +15,7 @@ from roughlogic.relations.intervals import Intervals
 from roughlogic.relations.relation import Comparer, Relation, refuse_stray_word, some
 from roughlogic.runtime.errors import InputError, one_of
 from roughlogic.runtime.exact import decimal, exact
+from roughlogic.runtime.intrinsics import u
 from roughlogic.runtime.jit import Array, kernel
 from roughlogic.table import Name, Names, Table, listed
 
@@ -44,13 +45,14 @@ class Neighborhood(Relation):
             object.__setattr__(self, "epsilon", dict(self.epsilon.items()))
         elif np.ndim(self.epsilon):
             object.__setattr__(self, "epsilon", tuple(self.epsilon))
-        for epsilon in self.epsilon.values() if isinstance(self.epsilon, dict) else listed(self.epsilon) or [None]:
+        given = list(self.epsilon.values()) if isinstance(self.epsilon, dict) else listed(self.epsilon)
+        for epsilon in given or [None]:
             if exact(epsilon, "epsilon") < 0:
                 raise InputError(f"epsilon is a share of a column's range, and cannot be negative: {epsilon}.")
 
     def prepare(self, table: Table) -> Table:
         table = table.decided
-        if declared := {table.column(name).name for name in self.nominal}:
+        if declared := {table.column(name).name for name in listed(self.nominal)}:
             table = table.replace([replace(c, nominal=True) if c.name in declared else c for c in table.columns])
         for column in table.conditions:
             if column.nominal or column.labels.dtype.kind in "iu":
@@ -154,7 +156,6 @@ def _small_ratio(epsilon: Fraction) -> tuple[float, float]:
 @kernel
 def _reach(values: Array, attributes: Array, starts: Array, radii: Array, sure: Array, maybe: Array) -> None:
     """For each value, the end of the codes above it that are surely within ε, and of those that may be."""
-    u = np.uint64
     first, mine = 0, np.empty(len(values) + 4)
     for k in range(len(attributes)):
         slot = starts[attributes[k]] + 1
@@ -188,7 +189,6 @@ def _reach(values: Array, attributes: Array, starts: Array, radii: Array, sure: 
 @kernel
 def _mirror(starts: Array, high: Array, low: Array) -> None:
     """The relation is symmetric: a code reaches down past all but the codes that do not reach up to it."""
-    u = np.uint64
     for a in range(len(starts) - 1):
         slot, count = starts[a] + 1, starts[a + 1] - starts[a] - 1
         for i in range(count):

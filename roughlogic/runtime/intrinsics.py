@@ -11,8 +11,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-NONE = np.uint64(0)
-ONE = np.uint64(1)
+# Casts. An unsigned index spares Numba's test for a negative one.
+u: Any = np.uint64
+signed: Any = np.int64
+NONE, ONE = u(0), u(1)
 ALL = ~NONE
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 LANES = 8  # Words in a vector.

@@ -14,7 +14,7 @@ completes a hitting set, so a leaf costs no descent.
 
 import numpy as np
 
-from roughlogic.runtime.intrinsics import ALL, NONE, ONE, lowest, popcount
+from roughlogic.runtime.intrinsics import ALL, NONE, ONE, lowest, popcount, signed, u
 from roughlogic.runtime.jit import Array, kernel
 
 CHOSEN, CANDIDATES, BRANCHES = 0, 1, 2
@@ -44,7 +44,6 @@ def descend(
     sets, which lets the compiler drop every loop over words.
     """
     words = 1 if wide is None else wide
-    u = np.uint64  # Unsigned indices spare Numba's test for negative ones.
     found, depth, base, stuck = 0, -1, 0, False
     while work > 0 and (depth >= 0 or top > 0) and not stuck:
         if depth < 0:
@@ -95,7 +94,7 @@ def descend(
                             break
                     k += ONE
                 hopeful |= k == unhit
-                work -= np.int64(k - start)
+                work -= signed(k - start)
             if not hopeful:
                 continue
 
@@ -113,7 +112,7 @@ def descend(
                 right += u(not miss)
                 common &= clause | (NONE - u(miss))
             path[below, CANDIDATES, w] &= ~common
-        work -= np.int64(unhit - start) * words
+        work -= signed(unhit - start) * words
         if left == end:
             by_size[size] += 1
             if len(out):
@@ -140,7 +139,7 @@ def descend(
             lists[0, last] = right - last - ONE
             last = right if right - last > 2 else last
             groups = stop
-        work -= np.int64(end - u(frames[d, GROUPS]) + left - end) * words
+        work -= signed(end - u(frames[d, GROUPS]) + left - end) * words
 
         # The narrowest unhit clause gives the branches; position breaks ties.
         narrowest = ALL
@@ -169,7 +168,7 @@ def descend(
                 stuck = found + 64 * words > len(out)
         # Disjoint unhit clauses need a variable each.
         needed = 2
-        if fanout and size + 1 < bound < min(size + np.int64(left - end), 64 * words):
+        if fanout and size + 1 < bound < min(size + signed(left - end), 64 * words):
             needed = _packing(lists, end, left, path, below, words, bound - size)
         if fanout and size + max(needed, 2) <= bound:
             frames[below, START], frames[below, UNHIT] = end, left
@@ -232,7 +231,7 @@ def _packing(lists: Array, start: int, end: int, path: Array, depth: int, words:
     for w in range(words):
         path[used, 0, w] = NONE
     count = 0
-    for k in range(start, min(end, start + np.uint64(16 * enough))):
+    for k in range(start, min(end, start + u(16 * enough))):
         overlap = NONE
         for w in range(words):
             overlap |= lists[w, k] & path[used, 0, w]

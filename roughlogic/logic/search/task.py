@@ -80,7 +80,7 @@ def run(clauses: Array, task: Task, goal: Goal, work: int) -> Slice:
     by_size = np.zeros(64 * words + 2, np.int64)
     frame = count + min(count, 64 * words) + 2
     top, rows, left = descend(
-        np.require(clauses, requirements="CW"),
+        np.require(clauses, requirements=["C", "W"]),
         pieces,
         shares,
         top,
