@@ -94,7 +94,7 @@ def show_sizes(by_size: dict[int, int]) -> None:
 
 
 def show_reducts(table: Table, found: Reducts, json_wanted: bool) -> None:
-    found = _abridged(found)
+    found = abridged(found)
     facts = found.to_dict()
     if json_wanted:
         show(as_json(document("reducts", table, facts))[:-1] + ', "reducts":')
@@ -109,7 +109,7 @@ def show_reducts(table: Table, found: Reducts, json_wanted: bool) -> None:
     write_lines(found.names, [found.packed], sys.stdout.buffer, sys.stdout.encoding)
 
 
-def _abridged(found: Reducts) -> Reducts:
+def abridged(found: Reducts) -> Reducts:
     if found.stopped in (None, "limit") or len(found) <= PRINTED_WHEN_STOPPED:
         return found
     note = (

@@ -113,9 +113,9 @@ class CNF(Shown):
 
         Fractional costs are scaled to whole weights, and a comment gives the factor.
         """
-        from roughlogic.reduction.minimum import _integer_costs  # That module imports this one.
+        from roughlogic.reduction.minimum import integer_costs  # That module imports this one.
 
-        weights, scale = _integer_costs(problem_of(self, None, None), costs)
+        weights, scale = integer_costs(problem_of(self, None, None), costs)
         comments = [*self.definition.lines(), f"A weight is a cost times {scale}."]
         return dimacs.write_weighted(self.names, masks_of(self.packed.sets), weights, comments)
 

@@ -121,7 +121,7 @@ class _Climb:
             report(f"Choosing attribute {chosen.bit_count() + 1}")
             candidates = positions(self.problem.everything & ~chosen)
             losses, ties = self.losses(chosen, candidates)
-            least = losses.min()
+            least: Any = losses.min()
             tied = np.flatnonzero(losses <= (least * (1 + _ROUNDING) if losses.dtype.kind == "f" else least))
             best = int(tied[ties[tied].argmin()])
             added.append(candidates.item(best))
@@ -141,7 +141,7 @@ class _Climb:
         """Whether the set of the last step holds. While the measure is not that of all attributes, it cannot."""
         # On a short climb, asking at every step is cheaper than finding the goal.
         late = len(self.steps) > 4 and self.preserving and not self.problem.slack
-        if late and abs(self.steps[-1].score - self._goal) > _ROUNDING * (1 + self._goal):
+        if late and abs(float(self.steps[-1].score - self._goal)) > _ROUNDING * (1 + self._goal):
             return False
         return self.holds(chosen)
 

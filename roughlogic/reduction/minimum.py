@@ -98,7 +98,7 @@ class Minimisation(Job):
         self._asked = one_of("engine", engine, ENGINES)
         whole("jobs", None if jobs == -1 else jobs, 1)
         self._search, self._effort = Search(Threads(jobs)), Budget(work=work, interruptible=False)
-        self._costs, self._scale = _integer_costs(problem, costs)
+        self._costs, self._scale = integer_costs(problem, costs)
         self._minimum: Minimum | None = None
         self._ties: list[int] = []
         if isinstance(problem, TableProblem) and not problem.monotone and engine == "maxsat":
@@ -170,7 +170,7 @@ class Minimisation(Job):
         self.best = min(self._ties, key=members)
 
 
-def _integer_costs(problem: Problem, costs: Mapping[Name, Any] | None) -> tuple[list[int], int]:
+def integer_costs(problem: Problem, costs: Mapping[Name, Any] | None) -> tuple[list[int], int]:
     if costs is None:
         return [1] * len(problem.names), 1
     if not hasattr(costs, "items"):

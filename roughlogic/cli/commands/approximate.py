@@ -66,8 +66,10 @@ def command(
     ]
     show("\n".join([*table_heading(table), *lines, f"Attributes: {braces(chosen)}", ""]))
     if sets:
-        rows = [(label, *each.figures().values()) for label, each in sets.items()]
-        rows = [(*row[:-2], ratio(row[-2]), "yes" if row[-1] else "no") for row in rows]
+        rows = [
+            (label, *map(each.size, REGIONS), ratio(each.accuracy), "yes" if each.definable else "no")
+            for label, each in sets.items()
+        ]
         show_table(["set", "size", *REGIONS[1:], "accuracy", "definable"], rows)
         show()
     if blocks:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from roughlogic.cli.listing import _abridged, show_sizes, write_array, write_lines
+from roughlogic.cli.listing import abridged, show_sizes, write_array, write_lines
 from roughlogic.cli.listing import as_json as json_text
 from roughlogic.cli.model import Jobs, option
 from roughlogic.cli.reading import Json, Timeout
@@ -56,7 +56,7 @@ def command(
     elif count:
         kind, result = "count", count_reducts(function, engine=engine, max_size=max_size, **asked)
     else:
-        kind, result = "reducts", _abridged(reducts(function, engine, max_size, limit=limit, **asked))
+        kind, result = "reducts", abridged(reducts(function, engine, max_size, limit=limit, **asked))
     if as_json:
         _show_json({"format": f"roughlogic-{kind}", "version": VERSION, "file": str(path), **result.to_dict()}, result)
     else:
