@@ -1,4 +1,4 @@
-"""A smallest set of certain rules that covers the positive region: a minimum hitting set over the minimal rules."""
+"""A smallest set of minimal rules that covers the positive region, as a minimum hitting set."""
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class Cover:
 
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
-        self._first = [body for body in lem2(setting, possible=False) if len(body)]
+        self._first = [body for body in lem2(setting, local=True) if len(body)]
         self._exact: dict[int, tuple[Body, Minimum]] = {}
 
     def solve(self) -> bool:

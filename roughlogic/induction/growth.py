@@ -40,7 +40,7 @@ def grow(
                 continue
             for k in range(min(slots, count)):  # Whichever is fewer: the slots, or the rows that name them.
                 slot = gap + k if slots <= count else by_row[u(order[k]), a]
-                if tally[slot] and slot != gap:
+                if tally[slot] and slot != gap and blocks[slot]:
                     met, block = tally[slot] + tally[gap], blocks[slot] + blocks[gap]
                     if met > most or (met == most and (block < least or (block == least and slot < best))):
                         best, most, least = slot, met, block

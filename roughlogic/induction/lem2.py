@@ -11,45 +11,48 @@ from roughlogic.runtime.budget import report, spend
 from roughlogic.runtime.jit import Array
 
 
-def lem2(setting: Setting, possible: bool = True) -> Iterator[Body]:
+def lem2(setting: Setting, local: bool = False) -> Iterator[Body]:
     """For each class, certain rules that cover its lower approximation, and possible rules for its other objects.
 
-    A possible rule matches nothing outside the class's upper approximation.
+    A possible rule matches nothing outside the class's upper approximation. With `local` there are only
+    certain rules, each a local reduct of one object: under tolerance LEM2 may otherwise mix several objects' cells.
     """
     learner, rows = _Learner(setting), setting.leaders
     positive, classes = setting.positive[rows], setting.classes[rows]
     for label in range(len(setting.language.class_sizes)):
         report("Inducing rules by LEM2", label / len(setting.language.class_sizes))
         members = classes == label
-        found = learner.cover(rows[members & positive], rows[~members])
+        found = learner.cover(rows[members & positive], rows[~members], local)
         yield learner.draft(found, label)
-        if possible and len(left := learner.uncovered(found, rows[members & ~positive])):
+        if not local and len(left := learner.uncovered(found, rows[members & ~positive])):
             upper = setting.space.within(setting.choice.positions, setting.classes == label)[rows] > 0
             yield learner.draft(learner.cover(left, rows[~upper]), label)
 
 
 class _Learner:
-    """A condition is a slot: `firsts[a]` stands for a's cells that match anything, and the next for its codes."""
+    """A condition is a slot. From `firsts[a]` on: a's cells that match anything, its codes, and one that no row has."""
 
     def __init__(self, setting: Setting) -> None:
         self._setting, codes = setting, setting.compared
-        widths = codes.max(axis=1, initial=-1).astype(np.int64) + 2
+        widths = codes.max(axis=1, initial=-1).astype(np.int64) + 3
         self._firsts = np.concatenate([[0], np.cumsum(widths)])
         self._owners = np.repeat(np.arange(len(codes)), widths)
         self._slots = (codes + 1 + self._firsts[:-1, None]).astype(np.int32)
         self._weights = np.bincount(setting.cells, setting.space.weights).astype(np.int64)
-        self._blocks = self._counted(setting.leaders)
+        self._blocks = self._counted(self._slots[:, setting.leaders], setting.leaders)
 
-    def _counted(self, rows: Array) -> Array:
+    def _counted(self, slots: Array, rows: Array) -> Array:
         weights = np.tile(self._weights[rows], len(self._slots))
-        return np.bincount(self._slots[:, rows].ravel(), weights, len(self._owners)).astype(np.int64)
+        return np.bincount(slots.ravel(), weights, len(self._owners)).astype(np.int64)
 
-    def cover(self, goal: Array, barred: Array) -> list[Array]:
+    def cover(self, goal: Array, barred: Array, local: bool = False) -> list[Array]:
         """Rules, as arrays of slots, that match all of `goal` and none of `barred`. No rule or condition is spare."""
         ours, theirs = self._slots.take(goal, axis=1), self._slots.take(barred, axis=1)
+        if local:  # A goal row's missing cell then meets no condition.
+            ours = np.where(ours == self._firsts[:-1, None], self._firsts[1:, None] - 1, ours).astype(np.int32)
         fails, mine = np.empty(len(barred), np.int32), np.empty(len(goal), np.int32)
         covers, found, form = np.zeros(len(goal), np.int32), [], (self._firsts, self._owners)
-        by_row, weights, counts = np.ascontiguousarray(ours.T), self._weights[goal], self._counted(goal)
+        by_row, weights, counts = np.ascontiguousarray(ours.T), self._weights[goal], self._counted(ours, goal)
         # Successive rules mostly begin alike, so the last rule's path is kept: for each depth d, the goal rows
         # `order[:ends[d]]` that meet `path[:d]`, and their weight in each slot. A covered row weighs nothing.
         order, ends, path = np.arange(len(goal)), np.full(len(ours) + 1, len(goal)), np.full(len(ours) + 1, -1)

@@ -43,9 +43,9 @@ def rules(
     - "classes": a certain or possible rule for each distinct row of the reduced table and its decision (Pawlak).
       Under dominance, each row's "at least" and "at most" rule that reaches α (Tao, Hu and Wang), and with
       `inconsistent` also the rules of the boundary objects.
-    - "minimal": every certain rule from which no condition can go. It takes `objects` and `limit`.
+    - "minimal": each object's certain rules from which no condition can go. It takes `objects` and `limit`.
     - "shortest": a provably shortest certain rule for each object of the positive region, or of `objects`.
-    - "cover": provably fewest certain rules that cover the positive region, by MaxSAT.
+    - "cover": provably fewest minimal rules that cover the positive region, by MaxSAT.
     - "lem2": a quick cover by certain and possible rules (Grzymała-Busse), not always a smallest one.
 
     Without `attributes`, "classes" works on a reduct that keeps `preserve`: a minimum one if that is proven

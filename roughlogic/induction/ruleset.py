@@ -27,7 +27,7 @@ METHODS = {
     "classes": "one for each distinct row and its decision",
     "minimal": "all minimal certain rules",
     "shortest": "a shortest certain rule for each object",
-    "cover": "fewest certain rules that cover the positive region",
+    "cover": "fewest minimal rules that cover the positive region",
     "lem2": "LEM2, a heuristic cover",
 }
 SELECTIONS = {

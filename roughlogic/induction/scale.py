@@ -5,6 +5,7 @@ has the place 2L + 1 and a missing cell 2L + 2. Every condition is then a run of
 """
 
 import math
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from roughlogic.runtime.jit import Array
 from roughlogic.table import MISSING, Column, Name
 from roughlogic.table.ranking import is_number, plain, rank
 from roughlogic.table.readers import numerals
+
+_HALF_OPEN = re.compile(r"\[([^,]+),([^,]+)\)|\(([^,]+),([^,]+)\]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +81,8 @@ class Scale:
         """The place of the label that is this value, or failing that reads as it does."""
         if (place := self._values.get(plain(value))) is not None:
             return place
-        if isinstance(value, pd.Interval):
-            return next((2 * k + 1 for k, label in self._bins if value in label), self.foreign)
+        if self._bins and (span := _interval(value)) is not None:
+            return next((2 * k + 1 for k, label in self._bins if span in label), self.foreign)
         return self._readings.get(_reading(value), self.foreign)
 
     def _binned(self, numbers: Array) -> Array:
@@ -110,10 +113,7 @@ class Scale:
     @cached_property
     def _bins(self) -> list[tuple[int, Any]]:
         """The labels, if they are intervals of numbers that do not overlap."""
-        labels = self.labels.tolist() if self.labels.dtype == object else []
-        if not all(isinstance(label, pd.Interval) and is_number(label.left) for label in labels):
-            return []
-        return [] if any(a.overlaps(b) for a, b in pairwise(sorted(labels))) else list(enumerate(labels))
+        return list(enumerate(self.labels)) if _disjoint(self.labels) else []
 
     @cached_property
     def _values(self) -> dict[Any, int]:
@@ -134,11 +134,15 @@ class Scale:
 
 def scale_of(column: Column, direction: int) -> tuple[Scale, Array]:
     """A column's scale, which has all its declared values, and its codes on that scale."""
-    if column.order is None or len(column.order) == len(column.labels):
-        return Scale(column.name, column.labels, direction), column.codes
-    place = {label: k for k, label in enumerate(column.order)}
-    codes = np.array([*map(place.__getitem__, column.labels.tolist()), MISSING], np.int32)[column.codes]
-    return Scale(column.name, labels_of(list(column.order)), direction), codes
+    labels, codes = column.labels, column.codes
+    if column.order is not None and len(column.order) > len(labels):
+        place = {label: k for k, label in enumerate(column.order)}
+        codes = np.array([*map(place.__getitem__, labels.tolist()), MISSING], np.int32)[codes]
+        labels = labels_of(list(column.order))
+    # A discretized table that went through a file has its intervals as text.
+    if len(labels) and _interval(labels.item(0)) is not None and _disjoint(spans := list(map(_interval, labels))):
+        labels = labels_of(spans)
+    return Scale(column.name, labels, direction), codes
 
 
 def labels_of(values: list[Any]) -> Array:
@@ -155,6 +159,20 @@ def _among(labels: Array, numbers: Array) -> Array:
     known, new = ranks[: len(labels)], ranks[len(labels) :]
     left = np.searchsorted(known, new)
     return 2 * left + (np.searchsorted(known, new, "right") > left)
+
+
+def _interval(value: Any) -> Any:
+    """The interval of numbers that a value is, or spells as [1.5, 3) or (0, 1]."""
+    if isinstance(value, str) and (found := _HALF_OPEN.fullmatch(value)):
+        left, right = (_number(end) for end in found.groups() if end)
+        if left is not None and right is not None and left < right:
+            return pd.Interval(left, right, "left" if value[0] == "[" else "right")
+    return value if isinstance(value, pd.Interval) and is_number(value.left) else None
+
+
+def _disjoint(labels: Any) -> bool:
+    spans = all(isinstance(label, pd.Interval) and is_number(label.left) for label in labels)
+    return spans and not any(a.overlaps(b) for a, b in pairwise(sorted(labels)))
 
 
 def _number(value: Any) -> Any:

@@ -54,6 +54,14 @@ def test_dominance_gives_ranges(tmp_path):
     assert found["score"] == {"known": 2, "correct": 1, "within_range": 1}
 
 
+def test_rules_of_a_discretized_file_classify_the_raw_one(examples, tmp_path):
+    run("discretize", examples / "measurements.csv", "--output", tmp_path / "cut.csv")
+    run("rules", tmp_path / "cut.csv", "--method", "lem2", "-o", tmp_path / "rules.json")
+    for path in (examples / "measurements.csv", tmp_path / "cut.csv"):
+        found = run("rules", path, "--apply", tmp_path / "rules.json", "--json").json()
+        assert (found["basis"], found["score"]["correct"], found["unseen"]) == ({"rules": 30}, 30, {})
+
+
 def test_written_classes_stay_text(tmp_path):
     (tmp_path / "old.csv").write_text("a,d\n1,=1+1\n2,-\n3,plain\n")
     run("rules", tmp_path / "old.csv", "-o", tmp_path / "rules.json")

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import roughlogic as rl
@@ -79,13 +79,16 @@ def test_every_object_has_a_shortest_rule_and_none_is_spare(few, rows, wild):
 
 
 @given(tables(classes=2, rows=14), st.booleans())
+@example([(0, 0, 1, 1), (0, None, 0, 0), (1, 1, 0, 1), (None, 1, 1, 0)], True)  # LEM2 would mix two objects' cells.
 def test_the_cover_is_smallest(rows, wild):
     found = induce(rows, "cover", wild)
     assert found.optimal
     assert len(found) == found.lower_bound == naive.fewest_rules(rows, wild)
-    assert set(map(plain, found)) <= {rule for row in rows for rule in naive.minimal_rules(rows, row, wild)}
-    for row in naive.positive(rows, wild):
-        assert any(not naive.failures(row, plain(rule)[0], wild) for rule in found)
+    for cover in (found, induce(rows, "cover", wild, timeout=0)):
+        assert set(map(plain, cover)) <= {rule for row in rows for rule in naive.minimal_rules(rows, row, wild)}
+        assert cover.lower_bound <= len(found) <= len(cover)
+        for row in naive.positive(rows, wild):
+            assert any(not naive.failures(row, plain(rule)[0], wild) for rule in cover)
 
 
 @given(tables(rows=20))

@@ -124,6 +124,12 @@ def test_intervals_closed_on_the_right():
     assert classes(found, [0, 1, 1.1, 2, 3]) == [None, 0, 1, 1, None]
 
 
+def test_text_is_intervals_only_if_they_are_half_open_and_disjoint():
+    assert classes(by_cell(["[10, inf)", "[2, 10)"]), [2, 10, "[2,10)", 1]) == [1, 0, 1, None]
+    for cells in (["(1, 2)", "(3, 4)"], ["[1, 3)", "[2, 4)"], ["[1, 3)", "[1,3)"], ["[1, 3)", "other"]):
+        assert [rule.conditions[0].value for rule in by_cell(cells)] == cells
+
+
 def test_intervals_under_dominance():
     found = binned(rl.Dominance())
     assert [f"{rule.premise}: {rule.conclusion}" for rule in found] == [
