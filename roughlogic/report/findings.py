@@ -1,0 +1,205 @@
+"""What a report says of a table. Every default limit is a count or an amount of work, never a time."""
+
+from dataclasses import replace
+from functools import partial
+from numbers import Number
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from roughlogic.discernment.problem import TableProblem
+from roughlogic.induction import Rule, RuleSet, rules
+from roughlogic.logic.sets import canonical, words_for
+from roughlogic.measures.approximations import approximations
+from roughlogic.reduction.checking import verify
+from roughlogic.reduction.disrs import disrs
+from roughlogic.reduction.enumeration import Enumeration, Options
+from roughlogic.reduction.exact import core, iter_reducts, reducts
+from roughlogic.reduction.greedy import MEASURES, greedy_reduct
+from roughlogic.reduction.minimum import minimum_reduct
+from roughlogic.reduction.results import MinimumReduct, ReductCount, Reducts
+from roughlogic.reduction.sensitivity import EpsilonSweep, epsilon_sweep, thresholds
+from roughlogic.reduction.sensitivity.epsilon import EPSILONS, Point
+from roughlogic.reduction.trace import GreedyReduct
+from roughlogic.relations import Dominance, Neighborhood, Relation
+from roughlogic.report.conflicts import conflicts_of
+from roughlogic.report.plots import regions
+from roughlogic.report.steps import Steps
+from roughlogic.runtime.budget import Reason
+from roughlogic.table import Table
+
+WORK = 1e9  # About a second.
+LISTED_WORDS = 12_000_000  # The longest list of reducts that is held: 96 MB.
+SAMPLE = 10_000
+RULES = 15
+
+
+class Heuristic(NamedTuple):
+    """A heuristic's answer, if it ended, and the verdict on that under the report's definition."""
+
+    name: str
+    found: GreedyReduct | None
+    verdict: str | None
+
+
+class Findings:
+    """Making one does the work, the cheap jobs first. What was not reached is None, and `steps` says why."""
+
+    def __init__(self, table: Table, relation: Relation, preserve: str | None, steps: Steps) -> None:
+        self.table, self.relation, self.steps = table, relation, steps
+        self.problem = problem = TableProblem(table, relation, preserve)
+        self._model: dict[str, Any] = {"relation": relation, "preserve": problem.preserve}
+        run, decided = steps.run, bool(table.decisions)
+        self.definition = run("dependency", 3 * WORK, lambda: problem.definition) or problem.outline
+        self.conflicts = run("conflicts", 2 * WORK, lambda: conflicts_of(problem.space)) if decided else None
+        self.core = run("core", 3 * WORK, lambda: core(table, **self._model))
+        self.regions = self.thresholds = self.sweep = None
+        if decided:
+            self.regions = run("approximations", 2 * WORK, lambda: regions(approximations(table, relation=relation)))
+        if decided and isinstance(relation, Dominance):
+            self.thresholds = run("thresholds", 2 * WORK, lambda: thresholds(table, relation=relation))
+        self.heuristics = self._heuristics()
+        search = partial(minimum_reduct, table, work=3 * WORK * steps.effort, **self._model)
+        self.minimum = run("minimum", 5 * WORK, lambda: search(timeout=steps.left), timed=True)
+        self.rules = self._rules() if decided else None
+        self.count = self._count()
+        self.reducts = self._all() or self._smallest() or self._first()
+        if isinstance(relation, Neighborhood):
+            self.sweep = self._sweep(relation)
+        if self.core is None and self.count is not None:
+            self.core = self.count.core
+        if self.minimum is not None and not self.minimum.optimal:
+            self.minimum = self._tightened(self.minimum)
+
+    def _tightened(self, best: MinimumReduct) -> MinimumReduct:
+        """The bounds that all sections together give, so that none of them contradicts another."""
+        known = [tried.found.attributes for tried in self.heuristics if tried.found and tried.verdict == "reduct"]
+        smallest = min([best.attributes, *known, *(self.reducts or ())[:1]], key=len)
+        lower = min(self.count.by_size) if self.count is not None and self.count.complete else best.lower_bound
+        optimal = lower == len(smallest)
+        best = replace(best, attributes=smallest, cost=len(smallest), lower_bound=lower, optimal=optimal)
+        return replace(best, stopped=None) if optimal else best
+
+    def _heuristics(self) -> list[Heuristic]:
+        table, relation, preserve = self.table, self.relation, self.problem.preserve
+        measures = ["dependency", "granularity"] if table.decisions else ["granularity"]
+        if table.decisions and isinstance(relation, Dominance):
+            measures.append("modified-granularity")
+        elif table.decisions:
+            measures.append("entropy")
+        measures += ["johnson"] * self.problem.monotone
+        jobs, reversible = {}, True
+        for measure in measures:
+            own = measure == "johnson" or preserve in MEASURES[measure]
+            climb = partial(greedy_reduct, table, measure, relation=relation, preserve=preserve if own else None)
+            jobs[f"Greedy forward by {measure}"] = climb
+            if own and reversible:
+                jobs[f"Greedy backward by {measure}"], reversible = partial(climb, direction="backward"), False
+        if table.decisions and isinstance(relation, Neighborhood):
+            jobs["DISRS by discerned pairs"] = partial(disrs, table, relation=relation)
+        tried, verdicts = [], {}
+        for name, job in jobs.items():
+            found = self.steps.run(name, WORK, job)
+            if found is not None and found.attributes not in verdicts:
+                check = self.steps.run("verdict", WORK, partial(verify, table, found.attributes, **self._model))
+                verdicts[found.attributes] = "undecided" if check is None else check.verdict
+            tried.append(Heuristic(name, found, None if found is None else verdicts[found.attributes]))
+        return tried
+
+    def _rules(self) -> RuleSet | None:
+        """LEM2's rules are short. Where it is not defined or too slow, the rules of the reduced table."""
+        induce = partial(rules, self.table, relation=self.relation)
+        ordered = isinstance(self.relation, Dominance)
+        if not ordered and (found := self.steps.run("rules", WORK, partial(induce, method="lem2"))) is not None:
+            return found
+        chosen = self.table.attributes if self.minimum is None else self.minimum.attributes
+        return self.steps.run("rules", 2 * WORK, partial(induce, chosen, implied=not ordered))
+
+    def _count(self) -> ReductCount | None:
+        # Not `count_reducts`, which would lose its lower bound when the work runs out.
+        jobs = []
+
+        def count() -> bool:
+            jobs.append(Enumeration(self.problem, Options(), interruptible=False))
+            jobs[0].count()
+            return True
+
+        ended = self.steps.run("count", 2 * WORK, count)
+        if not jobs or not (ended or jobs[0].by_size):
+            return None
+        return ReductCount(by_size=jobs[0].by_size, **jobs[0].facts(None if ended else self._why))
+
+    @property
+    def _why(self) -> Reason:
+        return self.steps.stopped or "work"
+
+    @property
+    def _room(self) -> int:
+        return LISTED_WORDS // words_for(len(self.table.attributes))
+
+    def _all(self) -> Reducts | None:
+        if self.count is None or not self.count.complete or self.count.count > self._room:
+            return None
+        found = self.steps.run("reducts", 4 * WORK, lambda: reducts(self.table, **self._model))
+        return found if found is not None and found.complete else None
+
+    def _smallest(self) -> Reducts | None:
+        """All reducts up to the greatest size that the work allows: unlike a sample, a defined population."""
+        if (best := self.minimum) is None or not best.optimal:
+            return None
+        lists: list[Reducts] = []
+
+        def widen() -> Reducts:
+            for size in range(best.size, min(best.size + 3, len(self.table.attributes) + 1)):
+                if not (found := reducts(self.table, max_size=size, limit=self._room // 4, **self._model)).complete:
+                    break
+                lists.append(found)
+            return found
+
+        self.steps.run("reducts", 2 * WORK, widen)
+        return lists[-1] if lists else None
+
+    def _first(self) -> Reducts | None:
+        """The reducts that the search meets first."""
+        streams, batches = [], []
+
+        def search() -> bool:
+            streams.append(iter_reducts(self.table, limit=SAMPLE, **self._model))
+            for batch in streams[0].batches:
+                batches.append(batch)
+            return True
+
+        ended = self.steps.run("reducts", 2 * WORK, search)
+        if not batches:
+            return None
+        found = Reducts(packed=canonical(np.concatenate(batches)), **streams[0].facts())
+        return found if ended else replace(found, stopped=self._why)
+
+    def _sweep(self, relation: Neighborhood) -> EpsilonSweep | None:
+        """One ε at a time, so that a hard one costs only its own point."""
+        own = [float(relation.epsilon)] if isinstance(relation.epsilon, Number) else []  # type: ignore[arg-type]
+        sweep = partial(epsilon_sweep, self.table, work=WORK * self.steps.effort / 5, **self._model)
+        parts = {
+            epsilon: self.steps.run("sweep", 0.6 * WORK, partial(sweep, [epsilon], self.steps.left), timed=True)
+            for epsilon in sorted({*EPSILONS, *own})
+        }
+        if not (reached := [part for part in parts.values() if part is not None]):
+            return None
+        points = tuple(Point(epsilon) if part is None else part[0] for epsilon, part in parts.items())
+        definition = max((part.definition for part in reached), key=lambda definition: len(definition.notes))
+        stopped = None if all(point.optimal for point in points) else self._why
+        return replace(reached[0], points=points, definition=definition, stopped=stopped)
+
+
+def strongest(found: RuleSet) -> list[Rule]:
+    """Each conclusion's best rule, then each one's second best, and so on: certain before possible, by support.
+
+    Under dominance every rule reaches α, so support alone decides.
+    """
+    body = found.body
+    doubtful = (body.support < body.matches) & (body.language.alpha is None)
+    conclusions = 3 * body.decisions.astype(np.int64) + body.senses
+    order = np.lexsort((body.sizes, -body.support, doubtful, conclusions))
+    places = np.arange(len(order)) - np.searchsorted(conclusions[order], conclusions[order])
+    picked = np.sort(np.lexsort((-body.support[order], doubtful[order], places))[:RULES])
+    return list(found[order[picked]])

@@ -1,0 +1,146 @@
+"""The report: findings, set as one page."""
+
+from dataclasses import dataclass, field
+from html import escape
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import PurePath
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from roughlogic.discernment.definition import ratio
+from roughlogic.relations import Relation, as_relation
+from roughlogic.relations.relation import some
+from roughlogic.report import caveats, drawing, plots
+from roughlogic.report.findings import Findings, strongest
+from roughlogic.report.steps import Steps
+from roughlogic.runtime.budget import Reason
+from roughlogic.runtime.display import Shown, quoted
+from roughlogic.runtime.errors import require
+from roughlogic.runtime.output import PathLike, atomic
+from roughlogic.table import MISSING, as_table
+
+VERSION = 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Shown):
+    """`html` is the page. `stopped` is "timeout" or "interrupt" if one of those ended the work."""
+
+    html: str
+    stopped: Reason | None
+    _found: Findings = field(repr=False)
+
+    @property
+    def partial(self) -> MappingProxyType[str, str]:
+        """Each section whose computation did not end, with what the page says of that."""
+        return MappingProxyType(caveats.partial(self._found))
+
+    @property
+    def undefined(self) -> MappingProxyType[str, str]:
+        """Each section that the mathematics does not define here, with the reason."""
+        return MappingProxyType(caveats.undefined(self._found))
+
+    @property
+    def complete(self) -> bool:
+        return not self.partial
+
+    def save(self, path: PathLike) -> None:
+        """Write the page. The file takes its name only once it is whole."""
+        with atomic(path) as file:
+            file.write(self.html.encode())
+
+    def summary(self) -> list[str]:
+        return [
+            f"Report on {_title(self._found)} ({'complete' if self.complete else 'PARTIAL'})",
+            *(f"  {name}: {note}" for name, note in self.partial.items()),
+            *(f"  {name}: Not defined. {note}" for name, note in self.undefined.items()),
+        ]
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each section that is partial or not defined."""
+        kinds = {"partial": self.partial, "undefined": self.undefined}
+        rows = [(name, kind, note) for kind, notes in kinds.items() for name, note in notes.items()]
+        return pd.DataFrame(rows, columns=["section", "status", "note"])
+
+    def to_dict(self) -> dict[str, Any]:
+        found, keys = self._found, ("attributes", "size", "lower_bound", "optimal")
+        return {
+            "complete": self.complete,
+            "stopped": self.stopped,
+            "partial": dict(self.partial),
+            "undefined": dict(self.undefined),
+            "count": found.count.count if found.count is not None and found.count.complete else None,
+            "count_at_least": caveats.at_least(found),
+            "core": found.core,
+            "minimum": found.minimum and {key: getattr(found.minimum, key) for key in keys},
+            **found.definition.to_dict(),
+        }
+
+    def __str__(self) -> str:
+        return "\n".join([*self.summary(), str(self._found.definition)])
+
+    def _repr_html_(self) -> str:
+        # In a frame, the page's style and the notebook's leave each other alone.
+        page = escape(self.html.replace("<head>", '<head><base href="about:srcdoc">', 1))
+        return f'<iframe sandbox title="Report" style="width:100%;height:48rem;border:0" srcdoc="{page}"></iframe>'
+
+
+def report(
+    table: Any,
+    *,
+    relation: Relation | None = None,
+    preserve: str | None = None,
+    timeout: float | None = None,
+    effort: float = 1,
+) -> Report:
+    """One self-contained page on a table: conflicts, core, reducts, heuristics, approximations and rules.
+
+    Under `Neighborhood` it adds the sweep over ε, and under `Dominance` the stable intervals of α. Each section
+    gets a fixed amount of work, times `effort`, so the page is the same on every run. What that leaves partial
+    is marked where it stands. After `timeout` seconds or Ctrl-C, the page is drawn from what is known by then.
+    """
+    require("matplotlib", "report")
+    require("jinja2", "report")
+    steps = Steps(timeout, effort)
+    found = Findings(as_table(table), as_relation(relation), preserve, steps)
+    return Report(_set(found), steps.stopped, found)
+
+
+def _title(found: Findings) -> str:
+    """Without the folders, which are no business of the page's readers."""
+    return PurePath(found.table.origin.name).name
+
+
+def _set(found: Findings) -> str:
+    jinja, markup = require("jinja2", "report"), require("markupsafe", "report").Markup
+    environment = jinja.Environment(
+        autoescape=True,
+        undefined=jinja.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        loader=jinja.FunctionLoader(lambda name: files("roughlogic.report").joinpath(name).read_text("utf-8")),
+        finalize=lambda value: value if isinstance(value, markup) else drawing.visible(value),
+    )
+    environment.filters |= {"n": drawing.figure, "of": drawing.counted, "percent": drawing.percent}
+    environment.filters |= {"ratio": ratio, "quoted": quoted, "some": lambda names: some(list(names))}
+    space = found.problem.space
+    sizes = np.bincount(space.classes, space.weights).astype(np.int64)
+    page: str = environment.get_template("page.html").render(
+        vars(found),
+        title=_title(found),
+        version=version("roughlogic"),
+        format=VERSION,
+        partial=caveats.partial(found),
+        undefined=caveats.undefined(found),
+        at_least=caveats.at_least(found),
+        objects=space.total,
+        missing=int(np.count_nonzero(found.table.codes == MISSING)),
+        classes=sorted(zip(space.table.classes.labels.tolist(), sizes.tolist()), key=lambda pair: -pair[1]),
+        strongest=[] if found.rules is None else strongest(found.rules),
+        draw=lambda name, *results, **options: markup(drawing.svg(getattr(plots, f"plot_{name}"), *results, **options)),
+    )
+    return page

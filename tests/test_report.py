@@ -1,0 +1,272 @@
+"""The report: its figures against the definitions, its marks on what is partial, and its treatment of text."""
+
+import re
+import signal
+import sys
+from collections import Counter
+from html.parser import HTMLParser
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import roughlogic as rl
+from roughlogic import report as plots
+from roughlogic.report import findings, report
+from roughlogic.report.drawing import percent, svg
+from tests.cli import run
+
+NAMES = ["<script>alert(1)</script>", "=1+1", "a_%$", "$x$", "温度", r"$\frac{$", "{{ 7*7 }}"]
+RELATIONS = [
+    rl.Equivalence(),
+    rl.Tolerance(),
+    rl.Neighborhood(0.3),
+    rl.Neighborhood(0.3, metric="euclidean"),
+    rl.Dominance(),
+    rl.Dominance(0.7),
+]
+
+
+class Page(HTMLParser):
+    """`text[section]` is a section's prose, and `drawn[section]` the strings in its plots."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self._section, self._svg = Counter(), [], "header", False
+        self._prose, self.drawn = {}, {}
+        self.feed(html)
+        self.text = {name: " ".join(" ".join(parts).split()) for name, parts in self._prose.items()}
+
+    def handle_starttag(self, tag, attributes):
+        self.tags[tag] += 1
+        self.attributes += attributes
+        self._svg |= tag == "svg"
+        if tag == "section":
+            self._section = dict(attributes)["id"]
+
+    def handle_endtag(self, tag):
+        self._svg &= tag != "svg"
+
+    def handle_data(self, text):
+        (self.drawn if self._svg else self._prose).setdefault(self._section, []).append(text)
+
+
+def random(rows, width, values=3, seed=0):
+    return pd.DataFrame(np.random.default_rng(seed).integers(values, size=(rows, width + 1))).add_prefix("c")
+
+
+def new_axes():
+    return Figure().add_subplot()
+
+
+def naive_reducts(frame):
+    """Of a consistent table."""
+    *names, decision = frame.columns
+    subsets = [some for size in range(1, len(names) + 1) for some in combinations(names, size)]
+    enough = [s for s in subsets if len(frame.drop_duplicates(list(s))) == len(frame.drop_duplicates([*s, decision]))]
+    return [some for some in enough if not any(set(other) < set(some) for other in enough)]
+
+
+def test_weather(examples):
+    made = report(rl.read_table(examples / "weather.csv"))
+    page = Page(made.html)
+    assert made.complete and made.stopped is None and made.to_frame().empty
+    assert "exactly 2 reducts, of size 3." in page.text["reducts"]
+    assert "Core outlook wind" in page.text["core"]
+    assert "consistent" in page.text["conflicts"]
+    assert "outlook = overcast play = yes 4 100.0% 44.4%" in page.text["rules"]
+    assert page.tags["svg"] == 5
+    assert str(examples) not in made.html
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_plots_draw_the_reducts_of_the_definition(seed):
+    frame = random(14, 7, seed=seed)
+    expected, found = naive_reducts(frame), rl.reducts(frame)
+    bars = plots.plot_sizes(found, new_axes()).patches
+    assert {round(bar.get_center()[0]): bar.get_height() for bar in bars} == Counter(map(len, expected))
+    ax = plots.plot_occurrences(found, new_axes())
+    shares = {label.get_text(): bar.get_width() for label, bar in zip(ax.get_yticklabels(), ax.patches)}
+    assert shares == pytest.approx({a: 100 * np.mean([a in r for r in expected]) for a in frame.columns[:-1]})
+    ax = plots.plot_grid(found, new_axes())
+    rows = [label.get_text() for label in ax.get_yticklabels()]
+    marks = {(int(x), rows[int(y)]) for x, y in ax.collections[-1].get_offsets()}
+    assert marks == {(k, name) for k, reduct in enumerate(expected) for name in reduct}
+    assert ax.get_title("left") == ""
+
+
+def test_conflicts_heed_frequencies():
+    frame = pd.DataFrame({"a": [0, 0, 1, 2, 2], "n": [3, 1, 5, 1, 1], "d": list("pqppq")})
+    text = Page(report(rl.Table(frame, frequency="n")).html).text
+    assert "6 of 11 objects (54.5%)" in text["conflicts"]
+    assert "0, 1 p (3), q (1) 4 3, 4 p (1), q (1) 2" in text["conflicts"]
+    assert "p 9 5 11 6 45.5%" in text["approximations"]
+
+
+@pytest.mark.parametrize("decision", ["c5", None])
+@pytest.mark.parametrize("relation", RELATIONS, ids=str)
+def test_every_relation(relation, decision):
+    frame = random(24, 5, 4).astype(float)
+    frame.iloc[3, 1] = np.nan
+    table = rl.Table(frame, decision)
+    made, found = report(table, relation=relation), rl.reducts(table, relation=relation)
+    page, facts = Page(made.html), made.to_dict()
+    assert made.complete
+    assert (facts["count"], facts["core"], facts["minimum"]["size"]) == (len(found), found.core, len(found[0]))
+    assert ("sweep" in page.drawn) == (relation.name == "neighborhood")
+    assert ("thresholds" in page.drawn) == (relation.name == "dominance" and decision is not None)
+    assert ("rules" in made.undefined) == (decision is None or relation.name == "neighborhood")
+    for section, why in made.undefined.items():
+        assert why in page.text[section]
+
+
+@pytest.mark.parametrize("relation", RELATIONS, ids=str)
+@pytest.mark.parametrize("rows", [[[1, 1]], [[1, 0], [2, 0]], [[1, 0], [1, 1]]])
+def test_the_empty_reduct(rows, relation):
+    made = report(pd.DataFrame(rows), relation=relation)
+    assert made.complete and "The one reduct the empty set" in Page(made.html).text["reducts"]
+
+
+def test_names_and_values_stay_text():
+    frame = random(16, len(NAMES) - 1).map(NAMES.__getitem__).set_axis(NAMES[::-1], axis=1)
+    frame.insert(0, "b\x00\u202e", frame.iloc[:, 0])
+    frame["class"] = [NAMES[k % len(NAMES)] for k in range(16)]
+    made = report(frame)
+    page = Page(made.html)
+    assert "script" not in page.tags and made.html.encode() and "\x00" not in made.html
+    for name in NAMES:
+        assert name in page.text["table"]
+        assert name in page.drawn["reducts"] and name in page.drawn["approximations"]
+    framed = Page(made._repr_html_())
+    assert framed.tags == {"iframe": 1} and Page(dict(framed.attributes)["srcdoc"]).text == page.text
+
+
+def test_the_page_is_self_contained_and_the_same_on_every_run():
+    import matplotlib
+
+    html = report(random(20, 8)).html
+    page = Page(html)
+    assert all(value.startswith("#") for key, value in page.attributes if key.endswith(("href", "src")))
+    assert not re.search(r"url\((?!#)|@import", html)
+    ids = [value for key, value in page.attributes if key == "id"]
+    assert len(ids) == len(set(ids))
+    with matplotlib.rc_context({"font.size": 30, "text.usetex": True}):
+        assert report(random(20, 8)).html == html
+
+
+def test_a_count_too_large_to_list_is_exact_and_its_list_is_marked():
+    frame = pd.DataFrame(np.vstack([np.zeros(300, int), np.repeat(np.eye(30, dtype=int), 10, axis=1)]))
+    made = report(frame.assign(d=[0] + [1] * 30), effort=0.05)
+    page = Page(made.html)
+    assert made.to_dict()["count"] == 10**30 and list(made.partial) == ["reducts"]
+    assert "All reducts, by size" in page.text["reducts"] and "in the listed reducts" in page.text["reducts"]
+    assert sum(text.startswith("Partial") for text in page.drawn["reducts"]) == 2
+
+
+def test_work_that_runs_out_is_marked_and_repeatable():
+    frame = random(150, 60, 2)
+    made = report(frame, effort=0.02)
+    page, facts = Page(made.html), made.to_dict()
+    assert made.stopped is None and {"count", "reducts", "minimum"} <= set(made.partial)
+    assert facts["count"] is None and not facts["minimum"]["optimal"]
+    assert "exactly" not in page.text["reducts"] and "This report is partial" in page.text["header"]
+    assert sum(text.startswith("Partial") for text in page.drawn["reducts"]) == 3
+    assert report(frame, effort=0.02).html == made.html
+
+
+def test_the_smallest_reducts_stand_in_for_a_list_that_is_too_long(monkeypatch):
+    frame = random(20, 16)
+    everything = rl.reducts(frame)
+    monkeypatch.setattr(findings, "LISTED_WORDS", len(everything) - 1)
+    count, size = map(int, re.findall(r"\d+", report(frame).partial["reducts"]))
+    assert count == sum(len(reduct) <= size for reduct in everything) < len(everything)
+
+
+def test_a_limit_of_the_level_wise_search_is_given_as_the_reason():
+    made = report(random(12, 26), relation=rl.Dominance(0.7))
+    assert "24 attributes" in made.partial["count"] and "24 attributes" in Page(made.html).text["core"]
+
+
+@pytest.mark.parametrize("job", ["greedy_reduct", "minimum_reduct", "reducts"])
+def test_ctrl_c_ends_the_work(monkeypatch, job, examples, tmp_path):
+    real = getattr(findings, job)
+
+    def pressed(*arguments, **options):
+        signal.raise_signal(signal.SIGINT)
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(findings, job, pressed)
+    ran = run("report", examples / "measurements.csv", "--epsilon", 0.2, "-o", tmp_path / "r.html", "--json")
+    assert ran.status == 130 and ran.json()["partial"]["sweep"] == "Not computed: interrupted."
+    assert "The run was interrupted" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_plots_mark_what_they_leave_out():
+    frame = random(20, 10)
+
+    def caveat(plot, *results, **options):
+        return plot(*results, new_axes(), **options).get_title("left")
+
+    assert caveat(plots.plot_sizes, rl.count_reducts(frame)) == ""
+    assert caveat(plots.plot_sizes, rl.reducts(frame, limit=3)).startswith("Partial: only the 3 reducts")
+    assert "with {c1}" in caveat(plots.plot_occurrences, rl.reducts(frame, include=["c1"]))
+    assert "minimum reducts" in caveat(plots.plot_occurrences, rl.minimum_reducts(frame))
+    assert "4 most frequent of 10" in caveat(plots.plot_occurrences, rl.reducts(frame), attributes=4)
+    assert "first 5 of" in caveat(plots.plot_grid, rl.reducts(frame), reducts=5)
+    assert "first 24 of 30" in caveat(plots.plot_approximations, rl.approximations(random(30, 2).assign(d=range(30))))
+    assert caveat(plots.plot_sweep, rl.epsilon_sweep(frame, timeout=0)).startswith("Partial")
+    for plot in plots.plot_sizes, plots.plot_occurrences, plots.plot_grid:
+        assert "Only the 0 reducts" in svg(plot, rl.reducts(frame, max_size=0))
+    other = rl.greedy_reduct(frame, "entropy")
+    assert "another definition" in svg(plots.plot_heuristics, [other], rl.minimum_reduct(frame))
+    with pytest.raises(rl.InputError, match="Reducts, not DataFrame"):
+        plots.plot_grid(frame)
+
+
+def test_a_share_is_never_rounded_to_none_or_all():
+    assert [percent(k, 10**6) for k in (0, 1, 10**6 - 1, 10**6)] == ["0.0%", "<0.1%", ">99.9%", "100.0%"]
+
+
+def test_the_strongest_rules_are_each_conclusion_s_best():
+    found = rl.rules(random(300, 4))
+    picked = findings.strongest(found)
+    for label in found.classes:
+        merits = sorted(((rule.certain, rule.support) for rule in found if rule.decision == label), reverse=True)
+        assert [(rule.certain, rule.support) for rule in picked if rule.decision == label] == merits[:5]
+
+
+def test_command(examples, tmp_path):
+    output = tmp_path / "r.html"
+    ran = run("report", examples / "weather.csv", "-o", output, "--json", "--preserve", "pairwise")
+    facts = ran.json()
+    assert (ran.status, facts["format"], facts["count"], facts["partial"]) == (0, "roughlogic-report", 2, {})
+    assert "pairwise reducts" in output.read_text("utf-8")
+    ran = run("report", examples / "weather.csv", "-o", output, "--timeout", 0)
+    assert ran.status == 3 and "PARTIAL" in ran.stdout
+    assert "Not computed: the time limit" in Page(output.read_text("utf-8")).text["reducts"]
+
+
+def test_bad_input_loses_nothing(examples, tmp_path):
+    table, old = tmp_path / "t.csv", tmp_path / "old.html"
+    table.write_bytes(content := (examples / "weather.csv").read_bytes())
+    old.write_text("old")
+    (tmp_path / "link.html").symlink_to(table)
+    for options, cause in [
+        (["-o", table], "would replace the input"),
+        (["-o", tmp_path / "link.html"], "would replace the input"),
+        (["-o", tmp_path / "no" / "r.html"], "Cannot write"),
+        (["-o", old, "--effort", 0], "effort"),
+        (["-o", old, "--preserve", "distribution", "--relation", "tolerance"], "equivalence only"),
+    ]:
+        ran = run("report", table, *options)
+        assert ran.status == 2 and cause in ran.stderr
+    assert (table.read_bytes(), old.read_text(), len(list(tmp_path.iterdir()))) == (content, "old", 3)
+
+
+@pytest.mark.parametrize("module", ["matplotlib", "jinja2"])
+def test_without_the_extra(monkeypatch, module):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(rl.RoughLogicError, match="'report' extra"):
+        report(random(5, 2))
