@@ -270,3 +270,16 @@ def test_without_the_extra(monkeypatch, module):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(rl.RoughLogicError, match="'report' extra"):
         report(random(5, 2))
+
+
+def test_conflicts_under_dominance():
+    rows = (frame := random(30, 3)).to_numpy()
+    beaten = sum(any((y[:-1] >= x[:-1]).all() and y[-1] < x[-1] for y in rows) for x in rows)
+    assert f"Conflicts {beaten} of 30 objects" in Page(report(frame, relation=rl.Dominance()).html).text["conflicts"]
+
+
+def test_an_unproven_minimum_is_no_larger_than_any_reduct_on_the_page():
+    frame = random(150, 60, 2, seed=1)
+    best = report(frame, effort=0.02).to_dict()["minimum"]
+    assert best["size"] <= min(rl.greedy_reduct(frame, measure).size for measure in ("dependency", "entropy"))
+    assert rl.verify(frame, best["attributes"]).is_reduct

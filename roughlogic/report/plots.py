@@ -89,18 +89,23 @@ def plot_occurrences(found: Reducts, ax: Any = None, *, attributes: int = ATTRIB
 def plot_grid(found: Reducts, ax: Any = None, *, reducts: int = COLUMNS, attributes: int = ATTRIBUTES) -> Any:
     """A column for each of the smallest `reducts`, with a mark at each attribute that it holds."""
     _expect(found, Reducts)
-    lengths = sizes(found.packed)
+    lengths, most = sizes(found.packed), whole("attributes", attributes, 1) or len(found.names)
     chosen = np.argsort(lengths, kind="stable")[: whole("reducts", reducts, 1)]
     flags = unpack(found.packed[chosen], len(found.names))
+    # Fewer whole columns say more than many that lack marks.
+    fitting = max(10, int(np.count_nonzero(np.logical_or.accumulate(flags).sum(axis=1) <= most)))
+    chosen, flags = chosen[:fitting], flags[:fitting]
     used = np.argsort(-flags.sum(axis=0), kind="stable")[: np.count_nonzero(flags.any(axis=0))]
-    rows = used[: whole("attributes", attributes, 1)]
+    rows = used[:most]
     cuts = [f"the first {len(chosen)} of {len(found):,} reducts, smallest first"] * (len(chosen) < len(found))
     cuts += [f"{len(rows)} of their {len(used):,} attributes, so columns lack marks"] * (len(rows) < len(used))
     ax = axes(ax, 0.9 + _ROW * len(rows), _joined(population(found), f"Cut: {'; '.join(cuts)}." * bool(cuts)))
     xs, ys = np.nonzero(flags[:, rows])
     core = np.array([found.names[k] in (found.core or ()) for k in rows], bool)
     ax.hlines(range(len(rows)), -0.5, len(chosen) - 0.5, color="#e3e6ea", linewidth=0.6, zorder=0)
-    ax.scatter(xs, ys, 28, np.where(core[ys], DARK, BLUE).tolist(), marker="s", linewidths=0)
+    ax.scatter(
+        xs, ys, 28, np.where(core[ys], DARK, BLUE if found.complete else GREY).tolist(), marker="s", linewidths=0
+    )
     kinds, starts, counts = np.unique(lengths[chosen], return_index=True, return_counts=True)
     for start in starts[1:]:
         ax.axvline(start - 0.5, color=GREY, linewidth=0.6)
