@@ -8,6 +8,7 @@ import typer
 
 from roughlogic.cli.terminal import message, show, table_heading, table_summary
 from roughlogic.discernment.definition import Definition
+from roughlogic.reduction.results import WHY
 from roughlogic.runtime.budget import Budget
 from roughlogic.table import Table
 
@@ -31,7 +32,7 @@ def document(kind: str, table: Table, facts: dict[str, Any]) -> dict[str, Any]:
 def finish(stopped: str | None) -> None:
     """End with the status that says why a result is partial. A limit on the number of reducts is no failure."""
     if stopped in _STATUS:
-        message(f"{'Interrupted' if stopped == 'interrupt' else 'Stopped by the time limit'}: the result is partial.")
+        message(f"The result is partial: {WHY[stopped]}.")
         raise typer.Exit(_STATUS[stopped])
 
 

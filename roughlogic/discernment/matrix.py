@@ -1,8 +1,9 @@
-"""The all-pairs pass: the entries of the discernibility matrix, a batch at a time."""
+"""The all-pairs pass: the entries of the discernibility matrix, a portion at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,15 @@ _BATCH_WORDS = 2**16
 _COLUMNS = 1024
 
 
+class Portion(NamedTuple):
+    """Each of the `xs` against the first `reach` of some ys, whose codes are `theirs`."""
+
+    xs: Array
+    reach: Array
+    theirs: Array
+    pairs: int
+
+
 @dataclass(frozen=True, eq=False)
 class Matrix:
     intervals: Intervals
@@ -25,30 +35,27 @@ class Matrix:
         """How many pairs there are."""
         return sum(int(ends.sum()) for _, _, ends in self._blocks())
 
-    def batches(self) -> Iterator[tuple[Array, int]]:
-        """The non-empty entries, and how many pairs gave them. Each batch overwrites the one before."""
-        words = words_for(len(self.intervals.codes))
-        room = max(_BATCH_WORDS // words, _COLUMNS)
-        out = np.empty((room, words), np.uint64)
+    def portions(self) -> Iterator[Portion]:
+        """All the pairs, in portions whose entries fit the cache."""
+        room = max(_BATCH_WORDS // words_for(len(self.intervals.codes)), _COLUMNS)
         for xs, ys, ends in self._blocks():
             for start in range(0, len(ys), _COLUMNS):
                 theirs = self.intervals.codes.take(ys[start : start + _COLUMNS], axis=1)
                 reach = np.minimum(ends - start, theirs.shape[1])
-                some, reach = xs[reach > 0], reach[reach > 0]
-                step = room // theirs.shape[1]
+                some, reach, step = xs[reach > 0], reach[reach > 0], room // theirs.shape[1]
                 for k in range(0, len(some), step):
-                    count = self._fill(some[k : k + step], reach[k : k + step], theirs, out, False)
-                    yield out[:count], int(reach[k : k + step].sum())
+                    yield Portion(some[k : k + step], reach[k : k + step], theirs, int(reach[k : k + step].sum()))
+
+    def clauses(self, portion: Portion, empty_too: bool = False) -> Array:
+        """The portion's entries that are not empty."""
+        form, (xs, reach, theirs, pairs) = self.intervals, portion
+        out = np.empty((pairs, words_for(len(form.codes))), np.uint64)
+        return out[: _entries(form.codes, form.starts, form.low, form.high, xs, reach, theirs, out, empty_too)]
 
     def entries(self, xs: Array, ys: Array) -> Array:
         """For every x, and for it every y, the attributes on which y is not related to x."""
-        out = np.empty((len(xs) * len(ys), words_for(len(self.intervals.codes))), np.uint64)
-        self._fill(xs, np.full(len(xs), len(ys)), self.intervals.codes.take(ys, axis=1), out, True)
-        return out
-
-    def _fill(self, xs: Array, reach: Array, theirs: Array, out: Array, empty_too: bool) -> int:
-        form = self.intervals
-        return _entries(form.codes, form.starts, form.low, form.high, xs, reach, theirs, out, empty_too)
+        theirs = self.intervals.codes.take(ys, axis=1)
+        return self.clauses(Portion(xs, np.full(len(xs), len(ys)), theirs, len(xs) * len(ys)), True)
 
     def _blocks(self) -> Iterator[tuple[Array, Array, Array]]:
         """Each x is paired with `ys[:end]`."""

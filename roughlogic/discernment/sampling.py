@@ -10,6 +10,7 @@ from roughlogic.logic.sets import family, intersection, mask_of, masks_of, meets
 from roughlogic.measures.neighbors import Neighbors
 from roughlogic.measures.packed import PackedRows
 from roughlogic.measures.pairs import Pairs
+from roughlogic.relations.intervals import Intervals
 from roughlogic.runtime.intrinsics import ONE
 from roughlogic.runtime.jit import Array, kernel
 
@@ -112,7 +113,9 @@ class Counted:
                 continue
             flags = np.zeros(len(self._least), bool)
             flags[failing[:: 1 + len(failing) // _WITNESS_ROWS]] = True
-            for clauses, _ in Matrix(self._space.comparer, self._pairs.starting(flags)).batches():  # type: ignore[arg-type]
+            assert isinstance(self._space.comparer, Intervals)
+            matrix = Matrix(self._space.comparer, self._pairs.starting(flags))
+            for clauses in map(matrix.clauses, matrix.portions()):
                 missed.add(clauses[~meets(clauses, chosen)])
         return family(accepted, self.width), missed.clauses()
 

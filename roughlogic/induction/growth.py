@@ -1,14 +1,15 @@
-"""LEM2's kernels. A condition is a slot, and `fails` counts for each row the conditions that it does not meet."""
+"""LEM2's kernels. A condition is a slot."""
 
 import numpy as np
 
+from roughlogic.induction.rowsets import RowSets, narrow
+from roughlogic.runtime.intrinsics import u
 from roughlogic.runtime.jit import Array, kernel
 
 
 @kernel
 def grow(
-    firsts: Array,
-    owners: Array,
+    barred: RowSets,
     blocks: Array,
     caps: Array,
     by_row: Array,
@@ -17,19 +18,15 @@ def grow(
     ends: Array,
     path: Array,
     tallies: Array,
-    barred: Array,
-    fails: Array,
 ) -> int:
     """Add conditions until no barred row matches: the one that most goal rows meet, then the rarest, then the first.
 
     Return how many of `path` that takes, or -1 if `tallies` needs more depths. The path ends with -1.
     """
-    u = np.uint64
     width = by_row.shape[1]
     used = np.zeros(width, np.bool_)
-    for j in range(len(fails)):
-        fails[j] = 0
-    depth, matching = 0, len(fails)
+    firsts, owners, left = barred.firsts, barred.owners, barred.everyone.copy()
+    depth, matching = 0, barred.cells.shape[1] > 0
     while matching:
         if depth + 1 == len(tallies):
             return -1
@@ -47,7 +44,7 @@ def grow(
         if best != path[depth]:
             _branch(firsts, owners[best], best, depth, by_row, weights, order, ends, path, tallies)
         used[owners[best]] = True
-        matching = _shift(barred[owners[best]], best, firsts[owners[best]], fails, 1)
+        matching = narrow(barred, best, left, left)
         depth += 1
     return depth
 
@@ -66,7 +63,6 @@ def _branch(
     tallies: Array,
 ) -> None:
     """Let the path go on with another slot at this depth."""
-    u = np.uint64
     width, deeper = by_row.shape[1], depth
     while path[deeper] >= 0:
         path[deeper] = -1
@@ -90,38 +86,6 @@ def _branch(
 
 
 @kernel
-def _shift(cells: Array, slot: int, gap: int, fails: Array, step: int) -> int:
-    """Add `step` for each cell that fails the condition. Return how many rows then fail nothing."""
-    mine, wild, change, clear = np.int32(slot), np.int32(gap), np.int32(step), np.int32(0)
-    for j in range(len(cells)):
-        failed = np.int32(fails[j] + (change if (cells[j] != mine) & (cells[j] != wild) else np.int32(0)))
-        fails[j] = failed
-        clear = np.int32(clear + (failed == 0))
-    return int(clear)
-
-
-@kernel
-def prune(firsts: Array, owners: Array, barred: Array, fails: Array, rule: Array) -> int:
-    """Drop each condition in turn if the others still keep the barred rows out."""
-    kept = 0
-    for k in range(len(rule)):
-        slot, a = rule[k], owners[rule[k]]
-        if _shift(barred[a], slot, firsts[a], fails, -1):
-            _shift(barred[a], slot, firsts[a], fails, 1)
-            rule[kept] = slot
-            kept += 1
-    return kept
-
-
-@kernel
-def failures(firsts: Array, owners: Array, cells: Array, rule: Array, fails: Array) -> None:
-    for j in range(len(fails)):
-        fails[j] = 0
-    for slot in rule:
-        _shift(cells[owners[slot]], slot, firsts[owners[slot]], fails, 1)
-
-
-@kernel
 def retire(
     firsts: Array,
     owners: Array,
@@ -129,14 +93,12 @@ def retire(
     weights: Array,
     path: Array,
     tallies: Array,
-    fails: Array,
+    met: Array,
     covers: Array,
 ) -> int:
     """Count a new rule's rows as covered, and take their weight out of the tallies. Return how many were not yet."""
     new = 0
-    for row in range(len(fails)):
-        if fails[row]:
-            continue
+    for row in met:
         covers[row] += 1
         new += weights[row] > 0
         for depth in range(len(path) if weights[row] else 0):
@@ -147,14 +109,3 @@ def retire(
                 break
         weights[row] = 0
     return new
-
-
-@kernel
-def needed(fails: Array, covers: Array) -> bool:
-    """Whether a rule alone covers some row. If not, it no longer counts in `covers`."""
-    alone = 0
-    for j in range(len(fails)):
-        alone += (fails[j] == 0) & (covers[j] == 1)
-    for j in range(0 if alone else len(fails)):
-        covers[j] -= fails[j] == 0
-    return alone > 0

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from roughlogic.induction.body import Body
-from roughlogic.induction.growth import failures, grow, needed, prune, retire
+from roughlogic.induction.growth import grow, retire
+from roughlogic.induction.rowsets import listed, prune, row_sets
 from roughlogic.induction.setting import Setting
 from roughlogic.runtime.budget import report, spend
 from roughlogic.runtime.jit import Array
@@ -50,8 +51,8 @@ class _Learner:
         ours, theirs = self._slots.take(goal, axis=1), self._slots.take(barred, axis=1)
         if local:  # A goal row's missing cell then meets no condition.
             ours = np.where(ours == self._firsts[:-1, None], self._firsts[1:, None] - 1, ours).astype(np.int32)
-        fails, mine = np.empty(len(barred), np.int32), np.empty(len(goal), np.int32)
         covers, found, form = np.zeros(len(goal), np.int32), [], (self._firsts, self._owners)
+        wanted, unwanted, met = row_sets(*form, ours), row_sets(*form, theirs), np.empty(len(goal), np.int64)
         by_row, weights, counts = np.ascontiguousarray(ours.T), self._weights[goal], self._counted(ours, goal)
         # Successive rules mostly begin alike, so the last rule's path is kept: for each depth d, the goal rows
         # `order[:ends[d]]` that meet `path[:d]`, and their weight in each slot. A covered row weighs nothing.
@@ -59,30 +60,31 @@ class _Learner:
         tallies, remaining = counts.astype(np.int32)[None], len(goal)
         caps = np.maximum.reduceat(counts, self._firsts[:-1])
         while remaining:
-            size = grow(*form, self._blocks, caps, by_row, weights, order, ends, path, tallies, theirs, fails)
+            size = grow(unwanted, self._blocks, caps, by_row, weights, order, ends, path, tallies)
             if size < 0:
                 tallies = np.concatenate([tallies, np.zeros_like(tallies)])
                 continue
             rule = path[:size].copy()
-            found.append(rule[: prune(*form, theirs, fails, rule)])
-            failures(*form, ours, found[-1], mine)
-            remaining -= retire(*form, by_row, weights, path, tallies, mine, covers)
-            spend(size * (len(barred) + len(goal)))
+            found.append(rule[: prune(unwanted, rule)])
+            remaining -= retire(*form, by_row, weights, path, tallies, met[: listed(wanted, found[-1], met)], covers)
+            spend(20_000 + size * (len(barred) + len(goal)) // 32)
         kept = []
         for slots in found:
-            failures(*form, ours, slots, mine)
-            if needed(mine, covers):
+            rows = met[: listed(wanted, slots, met)]
+            if covers[rows].min() == 1:  # It alone covers some row.
                 kept.append(slots)
-            spend(len(slots) * len(goal))
+            else:
+                covers[rows] -= 1
+            spend(5000 + len(slots) * len(goal) // 64)
         return kept
 
     def uncovered(self, rules: list[Array], rows: Array) -> Array:
         if not self._setting.language.wild:  # A certain rule then matches nothing in the boundary.
             return rows
-        cells, fails, left = self._slots.take(rows, axis=1), np.empty(len(rows), np.int32), np.ones(len(rows), bool)
+        sets = row_sets(self._firsts, self._owners, self._slots.take(rows, axis=1))
+        met, left = np.empty(len(rows), np.int64), np.ones(len(rows), bool)
         for slots in rules:
-            failures(self._firsts, self._owners, cells, slots, fails)
-            left &= fails > 0
+            left[met[: listed(sets, slots, met)]] = False
         return np.asarray(rows[left])
 
     def draft(self, rules: list[Array], label: int) -> Body:

@@ -58,11 +58,12 @@ class Absorber:
         self._waiting: list[Array] = []
         self._rows = 0
 
+    def sifted(self, clauses: Array) -> Array:
+        """The clauses that the shortest known ones do not absorb, which is few. The array is overwritten."""
+        return clauses[: _sift(self._kept[:BLOCK], clauses, 0)[1] if len(self._kept) else None].copy()
+
     def add(self, clauses: Array) -> None:
-        """Take these clauses. The array is overwritten."""
-        if len(self._kept):  # The shortest clauses absorb most, and sifting is cheaper than sorting.
-            clauses = clauses[: _sift(self._kept[:BLOCK], clauses, 0)[1]]
-        self._waiting.append(clauses.copy())
+        self._waiting.append(clauses)
         self._rows += len(clauses)
         if self._rows > 2048 + 4 * len(self._kept):
             self.clauses()

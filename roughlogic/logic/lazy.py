@@ -32,7 +32,7 @@ class Sample:
     def test(self, candidates: Array) -> tuple[Array, Array]:
         accepted, missed = self.source.test(candidates)
         if len(missed):
-            self._known.add(missed.copy())
+            self._known.add(missed)
         return accepted, missed
 
     @property

@@ -29,7 +29,7 @@ class Part:
     def __init__(self, source: Source, known: Array, costs: list[int], starts: list[int]) -> None:
         self.source, self.costs = source, costs
         self.sample = Sample(source, known[:_WORKING_CLAUSES])
-        self.best = min((self._pruned(start) for start in starts), key=self.cost)
+        self.best = min(starts, key=self.cost)
         disjoint = packing(known)
         self.lower = sum(min(costs[v] for v in members(clause)) for clause in disjoint)
         self.engine = "bounds"
@@ -86,7 +86,7 @@ class Part:
             self.lower = max(self.lower, min(self._floors[size], self.cost(self.best)))
             if self.lower == self.cost(self.best):
                 return
-            report(f"Looking for a reduct of {size} attributes")
+            report(f"Looking for a minimum of size {size}")
             for found in self._within(search, size, seen, whole):
                 if len(found):
                     estimates = self._estimates(found)
@@ -121,21 +121,22 @@ class Part:
     def _core(self) -> int:
         return self.sample.clauses().core.bit_count()
 
-    def _pruned(self, start: int) -> int:
-        return prune(self.source, start, sorted(members(start), key=lambda v: (-self.costs[v], -v)))
-
 
 class Minimum:
     """The least cost of a satisfiable source. Making one finds a first answer and a first lower bound.
 
-    `known` holds clauses of the source, or is the source itself. `starts` are sets that satisfy it.
+    `known` holds clauses of the source, or is the source itself. `starts` are minimal hitting sets.
     """
 
     def __init__(self, source: Source, known: Clauses, costs: list[int], starts: list[int]) -> None:
         self._width, self._core, self._costs = source.width, 0, costs
         self._parts: list[tuple[Part, Array]] = []
         if not isinstance(source, Clauses):
-            starts = [*starts, (1 << source.width) - 1] if len(set(costs)) > 1 or not starts else starts
+            starts = (
+                [*starts, _pruned(source, (1 << source.width) - 1, costs)]
+                if len(set(costs)) > 1 or not starts
+                else starts
+            )
             self._parts.append((Part(source, known.sets, costs, starts), np.arange(source.width)))
             return
         self._core = source.core
@@ -143,7 +144,9 @@ class Minimum:
             narrow, old = component.narrowed()
             own = [costs[variable] for variable in old]
             inside = [sum(1 << v for v, name in enumerate(old.tolist()) if start >> name & 1) for start in starts]
-            self._parts.append((Part(narrow, narrow.sets, own, [*inside, johnson(narrow, own)]), old))
+            self._parts.append(
+                (Part(narrow, narrow.sets, own, [*inside, _pruned(narrow, johnson(narrow, own), own)]), old)
+            )
 
     @property
     def best(self) -> int:
@@ -180,6 +183,10 @@ def johnson(clauses: Clauses, costs: list[int]) -> int:
         chosen |= 1 << int((occurrences(unhit, clauses.width) / prices).argmax())
         unhit = unhit[~meets(unhit, chosen)]
     return chosen
+
+
+def _pruned(source: Source, start: int, costs: list[int]) -> int:
+    return prune(source, start, sorted(members(start), key=lambda v: (-costs[v], -v)))
 
 
 def _widened(stream: Iterator[Array], old: Array, width: int) -> Iterator[Array]:

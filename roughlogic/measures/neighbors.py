@@ -1,16 +1,19 @@
 """The space of a relation that need not be transitive. Memory grows with the rows, never with their pairs."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from roughlogic.measures.pairs import Pairs
 from roughlogic.measures.space import Space
 from roughlogic.relations.relation import Comparer
+from roughlogic.runtime.budget import spend
+from roughlogic.runtime.cores import cores, threads
 from roughlogic.runtime.intrinsics import BLOCK
 from roughlogic.runtime.jit import Array
 
 NO_TOGGLES = np.zeros(0, np.int64)
+_ROUND = 2**24  # The work that threads do between two looks at the budget.
 
 
 class Neighbors(Space):
@@ -38,8 +41,17 @@ class Neighbors(Space):
         """Add |R_B(x) ∩ ys| to `out`. A frequency is taken one binary digit at a time."""
         for digit in range(self._digits):
             some = ys if self._digits == 1 else ys[self.weights[ys] >> digit & 1 == 1]
-            for start in range(0, len(some), BLOCK):
-                comparer.count(xs, some[start : start + BLOCK], 1 << digit, attributes, toggles, out)
+            blocks = [some[start : start + BLOCK] for start in range(0, len(some), BLOCK)]
+            count = partial(_count, comparer, 1 << digit, attributes, toggles, out)
+            work = 3 * len(xs) * (len(attributes) + len(toggles) + 2)
+            if len(xs) < 8 * BLOCK or work * len(blocks) < _ROUND // 16:
+                count(blocks, xs)
+                continue
+            shares, step = np.array_split(xs, min(cores(), len(xs) // (4 * BLOCK))), max(1, _ROUND // work)
+            with threads() as spread:
+                for start in range(0, len(blocks), step):
+                    spread(partial(count, blocks[start : start + step]), shares)
+                    spend(work * len(blocks[start : start + step]))
 
     def batches(self, toggles: Array, base: Array = NO_TOGGLES) -> list[Array]:
         """The toggles in portions whose counts stay in cache if they can, and take little memory in any case."""
@@ -78,3 +90,10 @@ class Neighbors(Space):
     @cached_property
     def _digits(self) -> int:
         return int(self.weights.max()).bit_length()
+
+
+def _count(
+    comparer: Comparer, weight: int, base: Array, toggles: Array, out: Array, blocks: list[Array], xs: Array
+) -> None:
+    for ys in blocks:
+        comparer.count(xs, ys, weight, base, toggles, out)

@@ -1,13 +1,12 @@
 """What splitting a partition by each further attribute would leave unresolved."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from roughlogic.measures.packed import PackedRows
 from roughlogic.runtime.budget import spend
-from roughlogic.runtime.cores import cores
+from roughlogic.runtime.cores import cores, threads
 from roughlogic.runtime.intrinsics import signed, u
 from roughlogic.runtime.jit import Array, kernel
 
@@ -54,13 +53,13 @@ class Refinement:
             word, field, shift = (array[part] for array in layout)
             _split(words, starts, factors, word, field, shift, most, entropy, sums[part], information[part])
 
-        threads, most = cores() if count * len(sums) > 2**18 else 1, int(packed.values.max(initial=1))
-        step = max(1, min(2**23 // max(count, 1), -(-len(sums) // threads)))
-        with ThreadPoolExecutor(threads) as pool:
-            for start in range(0, len(sums), step * threads):
-                parts = [slice(k, k + step) for k in range(start, min(start + step * threads, len(sums)), step)]
-                list((pool.map if threads > 1 else map)(split, parts))
-                spend(5 * count * min(step * threads, len(sums) - start))
+        most, step = int(packed.values.max(initial=1)), max(1, 2**25 // max(count, 1))
+        with threads() as spread:
+            for start in range(0, len(sums), step):
+                end = min(start + step, len(sums))
+                size = -(-(end - start) // (cores() if count * (end - start) > 2**18 else 1))
+                spread(split, [slice(k, min(k + size, end)) for k in range(start, end, size)])
+                spend(5 * count * (end - start))
         return Unresolved(sums[:, 0], sums[:, 1], information)
 
 

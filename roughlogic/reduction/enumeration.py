@@ -14,7 +14,7 @@ from roughlogic.logic.counting import Census
 from roughlogic.logic.engine import Engine, Tally, tally
 from roughlogic.logic.search import Search
 from roughlogic.logic.search.checkpoint import Checkpoint
-from roughlogic.logic.search.workers import Threads, connect
+from roughlogic.logic.search.workers import connect
 from roughlogic.logic.sets import family, intersection, meets, sizes
 from roughlogic.reduction.strategy import Strategy
 from roughlogic.runtime.budget import Budget, Reason
@@ -30,9 +30,11 @@ GRACE = 0.5  # Seconds past a time limit in which the core and the dependency ma
 class Job:
     """A problem, its time limit, and the facts that head every result."""
 
-    def __init__(self, problem: Problem, timeout: float | None, strategy: str, interruptible: bool = True) -> None:
-        self.budget = Budget(timeout, interruptible=interruptible)
-        self.grace = Budget(None if timeout is None else timeout + GRACE, interruptible=interruptible)
+    def __init__(
+        self, problem: Problem, timeout: float | None, jobs: int | None, strategy: str, interruptible: bool = True
+    ) -> None:
+        self.budget = Budget(timeout, jobs=jobs, interruptible=interruptible)
+        self.grace = Budget(None if timeout is None else timeout + GRACE, jobs=jobs, interruptible=interruptible)
         self.problem, self.strategy = problem, Strategy(problem, strategy)
         self.definition = problem.outline
         self.core: int | None = None
@@ -80,7 +82,7 @@ class Options:
 
 class Enumeration(Job):
     def __init__(self, problem: Problem, options: Options, interruptible: bool = True) -> None:
-        super().__init__(problem, options.timeout, options.strategy, interruptible)
+        super().__init__(problem, options.timeout, options.jobs, options.strategy, interruptible)
         self.options = options
         self.engine = "search" if one_of("engine", options.engine, ENGINES) == "auto" else options.engine
         self.include, self.exclude = problem.mask(options.include), problem.mask(options.exclude)
@@ -88,7 +90,6 @@ class Enumeration(Job):
             raise InputError(f"{both[0]!r} is both included and excluded. Choose one.")
         size = whole("max_size", options.max_size)
         self.bound = len(problem.names) if size is None else min(size, len(problem.names))
-        whole("jobs", None if options.jobs == -1 else options.jobs, 1)
         self._shared = options.scheduler is not None or options.checkpoint is not None
         if self._shared and self.engine != "search":
             raise UnsupportedError("Only the search engine can use a cluster or a checkpoint. Choose that engine.")
@@ -141,7 +142,7 @@ class Enumeration(Job):
         if self.engine != "search" or self.strategy.clauses is None:
             return False
         census = Census(self.bound)
-        census.run(self.strategy.clauses.without(self.exclude), Search(self._threads()), self.include, ceiling)
+        census.run(self.strategy.clauses.without(self.exclude), Search(), self.include, ceiling)
         return census.by_size.total() > ceiling
 
     def _early(self, engine: Engine) -> Iterator[Array]:
@@ -167,9 +168,6 @@ class Enumeration(Job):
         wanted = ~(family([self.include], len(self.problem.names)) & ~found).any(axis=1)
         return np.asarray(found[wanted & ~meets(found, self.exclude) & (sizes(found) <= self.bound)])
 
-    def _threads(self) -> Threads:
-        return Threads(self.options.jobs)
-
     @contextmanager
     def _engine(self, task: str) -> Iterator[Engine]:
         if self.engine == "sat":
@@ -188,5 +186,5 @@ class Enumeration(Job):
                     "filter": f"{self.include:x} {self.exclude:x} {self.bound}",
                 }
                 checkpoint = Checkpoint(self.options.checkpoint, self.problem.fingerprint() | job)
-            with connect(self.options.jobs, self.options.scheduler) as workers:
+            with connect(self.options.scheduler) as workers:
                 yield Search(workers, checkpoint)

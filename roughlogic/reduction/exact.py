@@ -143,7 +143,7 @@ def core(table: Any, *, relation: Relation | None = None, preserve: str | None =
     problem = problem_of(table, relation, preserve, slack)
     if problem.monotone:
         return problem.named(problem.core)
-    job = Job(problem, None, "auto")
+    job = Job(problem, None, None, "auto")
     for _ in job.levels():
         if job.core == 0:
             break

@@ -1,5 +1,6 @@
 """Greedy reduction, written once over a measure."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from roughlogic.discernment.problem import TableProblem
 from roughlogic.logic.clauses import shed
 from roughlogic.logic.sets import mask_of, members, positions
+from roughlogic.measures.neighbors import Neighbors
 from roughlogic.reduction.scoring import Losses, Score, measure_of
 from roughlogic.reduction.trace import GreedyReduct, Scores, Step
 from roughlogic.relations import Equivalence, Relation, as_relation
@@ -169,13 +171,26 @@ class _Climb:
             gone = [k for k in order if not kept >> k & 1]
         else:
             kept, gone = chosen, []
-            while (spare := next((k for k in order if kept >> k & 1 and self.holds(kept ^ 1 << k)), None)) is not None:
+            while (spare := self.spare(kept, order)) is not None:
                 kept ^= 1 << spare
                 gone.append(spare)
         for k in gone:
             chosen ^= 1 << k
             self.note(action, k, chosen)
         return kept
+
+    def spare(self, chosen: int, order: list[int]) -> int | None:
+        """The first attribute in this order without which the set still holds."""
+        space, base = self.problem.space, positions(chosen)
+        assert isinstance(space, Neighbors)
+        for toggles in space.batches(np.array([k for k in order if chosen >> k & 1], np.int64), base):
+            for attribute, holds in zip(toggles.tolist(), self.hold(base, toggles)):
+                if holds:
+                    return int(attribute)
+        return None
+
+    def hold(self, base: Array, toggles: Array) -> Iterable[bool]:
+        return self.problem.keeps(base, toggles)[1:]
 
     def loss(self, chosen: int) -> Score:
         return self.measure.loss(positions(chosen))
@@ -212,3 +227,6 @@ class _EntropyClimb(_Climb):
 
     def prune(self, chosen: int, added: list[int], start: list[int]) -> int:
         return chosen
+
+    def hold(self, base: Array, toggles: Array) -> Iterable[bool]:
+        return list(self.measure.losses(base, toggles)[0] <= self._ceiling)

@@ -8,7 +8,6 @@ from typing import Any
 from roughlogic.discernment.problem import Problem, TableProblem
 from roughlogic.logic.minimum import Minimum
 from roughlogic.logic.search import Search
-from roughlogic.logic.search.workers import Threads
 from roughlogic.logic.sets import family, masks_of, members
 from roughlogic.reduction.collecting import collect
 from roughlogic.reduction.enumeration import Job
@@ -94,10 +93,9 @@ class Minimisation(Job):
         strategy: str,
         work: float | None,
     ) -> None:
-        super().__init__(problem, timeout, strategy)
+        super().__init__(problem, timeout, jobs, strategy)
         self._asked = one_of("engine", engine, ENGINES)
-        whole("jobs", None if jobs == -1 else jobs, 1)
-        self._search, self._effort = Search(Threads(jobs)), Budget(work=work, interruptible=False)
+        self._search, self._effort = Search(), Budget(work=work, interruptible=False)
         self._costs, self._scale = integer_costs(problem, costs)
         self._minimum: Minimum | None = None
         self._ties: list[int] = []

@@ -5,7 +5,11 @@ beforehand, so the two take turns, with doubling allowances of work, until one h
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
+import numpy as np
+
+from roughlogic.discernment.matrix import Portion
 from roughlogic.discernment.problem import Problem, TableProblem
 from roughlogic.logic.absorption import Absorber
 from roughlogic.logic.clauses import Clauses
@@ -16,6 +20,7 @@ from roughlogic.logic.search.workers import Threads
 from roughlogic.logic.seen import Seen
 from roughlogic.logic.sets import canonical, family, members, union
 from roughlogic.runtime.budget import Budget, metered, report, spend
+from roughlogic.runtime.cores import threads
 from roughlogic.runtime.errors import one_of
 from roughlogic.runtime.jit import Array
 
@@ -34,8 +39,7 @@ class Strategy:
         self.seen = Seen()
         self.exhausted = False  # Whether sampling found all that `approach` was asked for.
         self._sample: Sample | None = None
-        self._pass: Iterator[tuple[Array, int]] | None = None
-        self._held: tuple[Array, int] | None = None
+        self._pass: Iterator[Portion] | None = None
         self._passed = 0
 
     def begin(self) -> int:
@@ -95,19 +99,23 @@ class Strategy:
 
     @property
     def _pair_work(self) -> float:
-        return 2 + len(self.problem.names) / 10
+        return 3 + len(self.problem.names) / 10
 
     def _all_pairs(self) -> None:
         """Go on with the pass from wherever a budget last stopped it."""
         problem = self.problem
         assert isinstance(problem, TableProblem) and problem.matrix
+        matrix = problem.matrix
         if self._pass is None:
-            self._pass = problem.matrix.batches()
+            self._pass = matrix.portions()
             self._absorber = Absorber(self._sample.clauses().sets if self._sample else family([], len(problem.names)))
-        while held := self._held or next(self._pass, None):
-            self._held = held
-            self._absorber.add(held[0])
-            self._held, self._passed = None, self._passed + held[1]
-            report("Comparing pairs of rows", self._passed / problem.size)
-            spend(held[1] * self._pair_work)
+        with threads() as spread:
+            # One portion at a time at first, while each one still shortens the clauses that sift the next.
+            while portions := list(islice(self._pass, min(1 + self._passed // 2**20, 64))):
+                pairs = sum(portion.pairs for portion in portions)
+                sifted = spread(lambda portion: self._absorber.sifted(matrix.clauses(portion)), portions)
+                self._passed += pairs
+                self._absorber.add(np.concatenate(sifted))
+                report("Comparing pairs of rows", self._passed / problem.size)
+                spend(pairs * self._pair_work)
         self.clauses = Clauses(canonical(self._absorber.clauses()), len(problem.names))

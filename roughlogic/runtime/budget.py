@@ -14,7 +14,7 @@ from numbers import Real
 from types import TracebackType
 from typing import Literal, Self, TypeVar
 
-from roughlogic.runtime.errors import InputError
+from roughlogic.runtime.errors import InputError, whole
 from roughlogic.runtime.jit import clock
 
 Reason = Literal["timeout", "interrupt", "work", "limit"]
@@ -35,13 +35,23 @@ class Stopped(BaseException):
 class Budget:
     """A limit in seconds, or in units of work (about a nanosecond each, but the same on every machine).
 
-    With `interruptible`, Ctrl-C ends the block as a time limit does, so that the job can return what it has.
+    `jobs` limits the threads. With `interruptible`, Ctrl-C ends the block as a time limit does, so that the job can return what it has.
     """
 
-    def __init__(self, timeout: float | None = None, *, work: float | None = None, interruptible: bool = True) -> None:
+    def __init__(
+        self,
+        timeout: float | None = None,
+        *,
+        work: float | None = None,
+        jobs: int | None = None,
+        interruptible: bool = True,
+    ) -> None:
         if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):
             raise InputError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}.")
+        if work is not None and not (isinstance(work, Real) and work >= 0):
+            raise InputError(f"work must be a number of steps, 0 or more, not {work!r}.")
         self.stopped: Reason | None = None
+        self._jobs = whole("jobs", None if jobs == -1 else jobs, 1)
         self._deadline = float("inf") if timeout is None else clock() + timeout
         self._work = float("inf") if work is None else work
         self._interruptible = interruptible
@@ -110,6 +120,10 @@ def spend(work: float = 0) -> None:
         if budget._work < 0 or clock() >= budget._deadline:
             budget.stopped = "work" if budget._work < 0 else "timeout"
             raise Stopped(budget)
+
+
+def allowed_threads() -> int | None:
+    return min((budget._jobs for budget in _open.get() if budget._jobs), default=None)
 
 
 def report(doing: str, share: float | None = None) -> None:

@@ -1,7 +1,6 @@
 import json
 from itertools import combinations
 
-import drup
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,6 +14,7 @@ FOUR = rl.CNF(combinations("abcdefg", 4))
 
 
 def accepted(cnf, proof):
+    drup = pytest.importorskip("drup")
     return drup.check_proof_from_strings(cnf, proof).outcome == drup.Outcome.VALID
 
 
@@ -40,6 +40,7 @@ def test_true_claims_are_proven_and_false_ones_are_not(kind, data):
 def test_the_checker_rejects_damage(certify, tmp_path):
     certificate = certify(FOUR)
     cnf, proof, meaning = certificate.save(tmp_path / "claim.v1")
+    drup = pytest.importorskip("drup")
     assert drup.check_proof_from_files(str(cnf), str(proof)).outcome == drup.Outcome.VALID
     assert json.loads(meaning.read_text())["version"] == 1
     header, _, *rest = certificate.cnf.splitlines(keepends=True)

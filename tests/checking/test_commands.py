@@ -1,6 +1,5 @@
 import runpy
 
-import drup
 import pytest
 import sympy
 
@@ -49,6 +48,7 @@ def test_a_larger_reduct_is_not_certified(tmp_path):
 @pytest.mark.parametrize("target", ["completeness-proof", "minimum-proof"])
 def test_export_a_proof(target, tmp_path):
     files = run("export", WEATHER, "--to", target, "-o", tmp_path / "p", "--json").json()["files"]
+    drup = pytest.importorskip("drup")
     assert drup.check_proof_from_files(*files[:2]).outcome == drup.Outcome.VALID
 
 

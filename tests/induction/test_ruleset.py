@@ -108,7 +108,7 @@ def pressing(phrase, times=1):
 
 
 def test_ctrl_c_in_the_search_for_a_reduct_is_not_swallowed():
-    with pytest.raises(KeyboardInterrupt), pressing("Looking for a reduct"):
+    with pytest.raises(KeyboardInterrupt), pressing("Looking for a minimum"):
         rl.rules(NOISE)
 
 

@@ -152,3 +152,12 @@ def test_killing_a_worker_loses_and_repeats_nothing(client):
     assert stream.complete
     assert not victims
     assert np.array_equal(np.sort(np.concatenate(batches), axis=0), np.sort(rl.reducts(table).packed, axis=0))
+
+
+def test_counting_pairs_on_threads():
+    frame, relation = noise(9000, 8, values=12), rl.Dominance()
+    cells = frame.to_numpy(np.int8)[:, :-1]
+    dominating = sum(int((cells >= row).all(axis=1).sum()) for row in cells)
+    for jobs in (1, 3):
+        with Budget(jobs=jobs):
+            assert rl.granularity(frame, relation=relation) * 9000**2 == dominating

@@ -46,7 +46,7 @@ class Threads:
 
     @property
     def _threads(self) -> int:
-        return self.jobs if self.jobs and self.jobs > 0 else cores()
+        return self.jobs or cores()
 
     @contextmanager
     def open(self, clauses: Array) -> Iterator[Submit]:
@@ -96,10 +96,10 @@ def _remote(clauses: Array, sealed: _Sealed) -> Any:
 
 
 @contextmanager
-def connect(jobs: int | None, scheduler: Any) -> Iterator[Workers]:
+def connect(scheduler: Any) -> Iterator[Workers]:
     """Threads, or the cluster of a Dask client or of a scheduler's address."""
     if scheduler is None:
-        yield Threads(jobs)
+        yield Threads()
     elif not isinstance(scheduler, str):
         if not hasattr(scheduler, "nthreads"):
             raise InputError(f"scheduler must be a Dask Client or an address, not {scheduler!r}.")

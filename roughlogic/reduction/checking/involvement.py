@@ -9,7 +9,6 @@ import pandas as pd
 from roughlogic.discernment.definition import Definition
 from roughlogic.logic.occurrence import occurrence_counts
 from roughlogic.logic.search import Search
-from roughlogic.logic.search.workers import Threads
 from roughlogic.reduction.exact import reducts
 from roughlogic.reduction.functions import problem_of, subject_of
 from roughlogic.reduction.results import WHY, Reduct
@@ -17,7 +16,7 @@ from roughlogic.reduction.strategy import Strategy
 from roughlogic.relations import Relation
 from roughlogic.runtime.budget import Budget, Reason
 from roughlogic.runtime.display import Shown, braces, quoted
-from roughlogic.runtime.errors import one_of, whole
+from roughlogic.runtime.errors import one_of
 from roughlogic.table import Name
 
 _SHOWN = 60
@@ -95,7 +94,6 @@ def roles(
     one that occurs at all is in some. Counts multiply over independent parts and twin attributes, and are exact.
     For α < 1 there are no clauses, and the reducts are listed.
     """
-    whole("jobs", None if jobs == -1 else jobs, 1)
     subject = subject_of(table)
     problem = problem_of(subject, relation, preserve, slack)
     names, definition = problem.names, problem.outline
@@ -107,13 +105,13 @@ def roles(
             found = {name: _role(n == len(listed), n > 0) for name, n in occurring.items()}
             counts, total = (occurring, len(listed)) if count else (None, None)
         return Roles(found, counts, total, listed.definition, listed.stopped)
-    with Budget(timeout) as budget:
+    with Budget(timeout, jobs=jobs) as budget:
         definition, builder = problem.definition, Strategy(problem)
         builder.begin()
         clauses = builder.whole()
         found = {name: _role(clauses.core >> a & 1, clauses.variables >> a & 1) for a, name in enumerate(names)}
         if count:
-            total, each = occurrence_counts(clauses, Search(Threads(jobs)))
+            total, each = occurrence_counts(clauses, Search())
             counts = dict(zip(names, each))
     return Roles(found, counts, total, definition, budget.stopped)
 
