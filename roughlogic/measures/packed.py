@@ -96,7 +96,8 @@ def _group(packed: Array, rows: Array, attributes: Array, word: Array, field: Ar
             bits = mask[w]
             used += bits != NONE
             for i in range(len(rows) if bits else 0):
-                keys[i] = mixed(keys[i] ^ (packed[u(rows[i]), w] & bits))
+                # Twice: one round maps a difference in the top bit to the same difference under every seed.
+                keys[i] = mixed(mixed(keys[i] ^ (packed[u(rows[i]), w] & bits)))
         _firsts(keys, first)
         # Hashing one word is a bijection. Keys of several may collide, and then all is done anew.
         for w in range(len(mask) if used > 1 else 0):

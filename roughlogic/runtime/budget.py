@@ -35,7 +35,8 @@ class Stopped(BaseException):
 class Budget:
     """A limit in seconds, or in units of work (about a nanosecond each, but the same on every machine).
 
-    `jobs` limits the threads. With `interruptible`, Ctrl-C ends the block as a time limit does, so that the job can return what it has.
+    `jobs` limits the threads. With `interruptible`, Ctrl-C ends the block as a time limit does, so that the job
+    can return what it has.
     """
 
     def __init__(

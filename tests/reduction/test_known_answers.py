@@ -191,3 +191,12 @@ def test_windsor(data):
     assert rl.dependency(table, relation=rl.Dominance()) == Fraction(190, 546)
     assert rl.dependency(table, relation=rl.Dominance(0.7)) == Fraction(520, 546)
     assert rl.dependency(table, "lot_size", relation=rl.Dominance(0.7)) == Fraction(217, 546)
+
+
+def test_rows_that_differ_in_a_few_high_bits_are_told_apart():
+    # Columns of two bits each fill the packed words, and a weak hash cancels these differences under any seed.
+    places = [15, 31, 47, 63]
+    rows = np.zeros((2 ** len(places), 64), int) + 1
+    rows[:, places] = 1 + 2 * (np.arange(len(rows))[:, None] >> np.arange(len(places)) & 1)
+    rows = np.vstack([rows, np.full((1, 64), 1), np.full((1, 64), 2), np.full((1, 64), 3)])
+    assert len(rl.partition(rl.Table(rows, None))) == len(rows) - 1
