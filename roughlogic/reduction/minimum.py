@@ -10,7 +10,7 @@ from roughlogic.logic.minimum import Minimum
 from roughlogic.logic.search import Search
 from roughlogic.logic.sets import family, masks_of, members
 from roughlogic.reduction.collecting import collect
-from roughlogic.reduction.enumeration import Job
+from roughlogic.reduction.enumeration import GRACE, Job
 from roughlogic.reduction.functions import problem_of
 from roughlogic.reduction.greedy import first_reduct
 from roughlogic.reduction.results import MinimumReduct, Reducts
@@ -128,15 +128,15 @@ class Minimisation(Job):
             yield family(self._ties, len(self.problem.names))
 
     def _by_clauses(self) -> None:
-        problem, starts = self.problem, []
-        if isinstance(problem, TableProblem) and not self.budget.stopped:
-            with self.grace:
-                starts.append(first_reduct(problem))
-            if self.strategy.name == "pairs" and not self.grace.stopped:
-                with self.budget:
-                    self.strategy.whole()
-            self.budget.stopped = self.budget.stopped or self.grace.stopped
-        # There is no answer without one reduct, so this much is done whatever the clock says.
+        problem, interrupted = self.problem, self.budget.stopped == "interrupt"
+        # There is no answer without one reduct, so a time limit does not cut the greedy search short.
+        with Budget(GRACE if interrupted else None, jobs=self.budget.jobs, interruptible=False) as first:
+            starts = [first_reduct(problem)] if isinstance(problem, TableProblem) else []
+        if first.stopped:
+            raise KeyboardInterrupt
+        if self.strategy.name == "pairs" and not self.budget.stopped:
+            with self.budget:
+                self.strategy.whole()
         clauses = self.strategy.clauses
         known = self.strategy.seed() if clauses is None else clauses
         if len(known) and not known.variables:

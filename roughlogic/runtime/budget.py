@@ -52,7 +52,7 @@ class Budget:
         if work is not None and not (isinstance(work, Real) and work >= 0):
             raise InputError(f"work must be a number of steps, 0 or more, not {work!r}.")
         self.stopped: Reason | None = None
-        self._jobs = whole("jobs", None if jobs == -1 else jobs, 1)
+        self.jobs = whole("jobs", None if jobs == -1 else jobs, 1)
         self._deadline = float("inf") if timeout is None else clock() + timeout
         self._work = float("inf") if work is None else work
         self._interruptible = interruptible
@@ -124,7 +124,7 @@ def spend(work: float = 0) -> None:
 
 
 def allowed_threads() -> int | None:
-    return min((budget._jobs for budget in _open.get() if budget._jobs), default=None)
+    return min((budget.jobs for budget in _open.get() if budget.jobs), default=None)
 
 
 def report(doing: str, share: float | None = None) -> None:
