@@ -94,6 +94,7 @@ def command_jobs(path):
         "thresholds --alpha 0.9 --attributes q1,q3",
         "discretize --output cut.csv",
         "impute --output filled.csv",
+        "report --output report.html",
     ]
     return {line.split()[0]: partial(run, *line.split(), "--timeout", str(LIMIT)) for line in lines}
 

@@ -9,20 +9,17 @@ PLANTED_REDUCTS = 3**4
 def planted(rows, seed=0):
     """30 attributes of 4 values with PLANTED_REDUCTS reducts, at any size from some 10,000 rows.
 
-    The decision is the sum of six hidden digits, modulo 4. Two are shown as they are. The other four are shown
-    as two sums with an attribute each, and as they are: three ways each. Eight attributes are noise.
+    The decision is the sum of six digits, modulo 4. Four of them can also be had in two more ways: from a key
+    and its sum with that key. Eight attributes are noise. Rows come in pairs that differ in one digit, and in
+    as little else as possible, so that chance makes no further reduct.
     """
-    random = np.random.default_rng(seed)
-    hidden = random.integers(4, size=(6, rows), dtype=np.int8)
-    # Rows come in pairs that differ in one hidden digit alone, so that chance makes no further reduct.
-    half = rows // 2
-    free = np.tile(random.integers(4, size=(16, half), dtype=np.int8), 2)
-    hidden[:, half:] = hidden[:, :half]
-    hidden[random.integers(6, size=half), np.arange(half, rows)] += 1
-    hidden %= 4
-    keys = free[:8]
-    shown = [*hidden, *keys, *((hidden[k // 2] + keys[k]) % 4 for k in range(8)), *free[8:]]
-    return pd.DataFrame({f"a{k + 1}": column for k, column in enumerate(shown)} | {"d": hidden.sum(axis=0) % 4})
+    random, half = np.random.default_rng(seed), rows // 2
+    digits, keys, noise = (np.tile(random.integers(4, size=(n, half), dtype=np.int8), 2) for n in (6, 8, 8))
+    changed = random.integers(6, size=half) == np.arange(6)[:, None]
+    digits[:, half:] += changed
+    keys[:, half:] -= changed[np.arange(8) // 2] & (random.random((8, half)) < 0.5)
+    shown = [column % 4 for column in (*digits, *keys, *(digits[np.arange(8) // 2] + keys), *noise)]
+    return pd.DataFrame({f"a{k + 1}": column for k, column in enumerate(shown)} | {"d": digits.sum(axis=0) % 4})
 
 
 def ordered(rows, criteria=12, classes=4, seed=0):

@@ -13,7 +13,7 @@ from roughlogic.discernment import preserving
 from roughlogic.discernment.definition import Definition
 from roughlogic.discernment.matrix import Matrix
 from roughlogic.discernment.sampling import Counted, Labelled
-from roughlogic.logic.clauses import Source, satisfies
+from roughlogic.logic.clauses import Clauses, Source, satisfies
 from roughlogic.logic.predicate import Predicate
 from roughlogic.logic.sets import family, mask_of, masks_of, members, positions, union
 from roughlogic.measures.cones import Cones
@@ -64,6 +64,8 @@ class Problem:
     @cached_property
     def core(self) -> int:
         """The names that cannot go from the whole set."""
+        if isinstance(self.source, Clauses):
+            return self.source.core
         width = len(self.names)
         accepted, _ = self.source.test(family([self.everything ^ 1 << k for k in range(width)], width))
         return self.everything & ~union(~accepted)

@@ -74,14 +74,22 @@ def _branch(
             for i in range(ends[deeper]):
                 for a in range(width):
                     tally[u(by_row[u(order[i]), a])] = 0
-    kept, tally = 0, tallies[depth + 1]
-    for i in range(ends[depth]):
+    kept, count, tally = 0, ends[depth], tallies[depth + 1]
+    gap = firsts[attribute]
+    for i in range(count):
         row = u(order[i])
-        if weights[row] and (by_row[row, attribute] == slot or by_row[row, attribute] == firsts[attribute]):
-            order[i], order[kept] = order[kept], order[i]
-            kept += 1
-            for a in range(width):
-                tally[u(by_row[row, a])] += weights[row]
+        order[i], order[u(kept)] = order[u(kept)], row
+        kept += (weights[row] > 0) & ((by_row[row, attribute] == slot) | (by_row[row, attribute] == gap))
+    # The commonest condition keeps most rows, so it is often quicker to take out the others.
+    start, end, sign = 0, kept, 1
+    if len(tally) < width * (2 * kept - count):
+        start, end, sign = kept, count, -1
+        for k in range(len(tally)):
+            tally[k] = tallies[depth, k]
+    for i in range(start, end):
+        row = u(order[i])
+        for a in range(width if weights[row] else 0):
+            tally[u(by_row[row, a])] += sign * weights[row]
     path[depth], ends[depth + 1] = slot, kept
 
 

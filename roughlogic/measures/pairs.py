@@ -1,6 +1,6 @@
 """A set of ordered pairs of objects, described by the objects' kinds rather than listed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,8 +44,15 @@ class Pairs:
         order = np.argsort(self.kinds, kind="stable")
         return np.split(order, np.flatnonzero(np.diff(self.kinds[order])) + 1)
 
-    def rectangles(self) -> Iterator[tuple[Array, Array]]:
+    def rectangles(self) -> Iterable[tuple[Array, Array]]:
         """Disjoint products xs × ys that make up the set."""
+        return self._few if len(self.groups) * len(self.kinds) <= 2**18 else self._each()
+
+    @cached_property
+    def _few(self) -> list[tuple[Array, Array]]:
+        return list(self._each())
+
+    def _each(self) -> Iterator[tuple[Array, Array]]:
         for ys in self.groups:
             if len(xs := np.flatnonzero(self.sources(ys.item(0)))):
                 yield xs, ys

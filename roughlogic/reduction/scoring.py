@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from roughlogic.measures.neighbors import NO_TOGGLES, Neighbors
 from roughlogic.measures.pairs import Pairs
 from roughlogic.measures.partitions import Partitions
 from roughlogic.measures.refinement import Refinement
+from roughlogic.runtime.budget import spend
+from roughlogic.runtime.cores import threads
+from roughlogic.runtime.intrinsics import BLOCK
 from roughlogic.runtime.jit import Array
 
 Score = Fraction | float | int
@@ -104,7 +108,15 @@ def _by_counting(problem: TableProblem, space: Neighbors, name: str) -> Callable
 
 def _batched(space: Neighbors, losses: Callable[[Array, Array], Losses]) -> Callable[[Array, Array], Losses]:
     def batched(base: Array, toggles: Array) -> Losses:
-        parts = [losses(base, some) for some in space.batches(toggles, base)]
+        batches, rows = space.batches(toggles, base), len(space.table)
+        if len(batches) == 1 or rows > BLOCK:
+            parts = [losses(base, some) for some in batches]
+        else:  # Too few rows to share out among threads, but many attributes.
+            parts = [losses(base, NO_TOGGLES)]
+            with threads() as spread:
+                for start in range(0, len(batches), 16):
+                    parts += spread(partial(losses, base), batches[start : start + 16])
+                    spend(10 * rows * sum(map(len, batches[start : start + 16])))
         first, second = (np.concatenate([parts[0][k][:1], *(part[k][1:] for part in parts)]) for k in (0, 1))
         return first, second
 

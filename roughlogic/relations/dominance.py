@@ -30,7 +30,7 @@ class Dominance(Relation):
 
     alpha: Any = 1
     cost: Names = ()
-    order: Mapping[Name, Sequence[Any]] = field(default_factory=dict)
+    order: Mapping[Name, Sequence[Any]] = field(default_factory=dict, hash=False)
     nominal: Names = ()
     gain: Names = ()
 

@@ -4,7 +4,7 @@ Reconstructed from Feng et al., whose formula is lost in the text that we had.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import MAX_PREC, localcontext
 from fractions import Fraction
 from typing import Any
@@ -31,7 +31,7 @@ class Neighborhood(Relation):
     radius ε (Hu et al.); that relation has no discernibility matrix.
     """
 
-    epsilon: Any = 0.15
+    epsilon: Any = field(default=0.15, hash=False)
     nominal: Names = ()
     metric: str = "chebyshev"
 
