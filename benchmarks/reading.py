@@ -40,8 +40,7 @@ def compare(path):
     encoding, _ = best(lambda: [pd.factorize(cells, sort=True) for _, cells in frame.items()])
     ours, table = best(lambda: read_table(path))
     assert (len(table), len(table.columns)) == frame.shape
-    row("read_table, against read_csv", path.stem, ours, parsing, 1)
-    row("read_table, against read_csv and factorize", path.stem, ours, parsing + encoding, 1)
+    row("read_table, against read_csv and factorize", path.stem, ours, parsing + encoding, 0.5)
     row("Table(frame), against factorize", path.stem, best(lambda: Table(frame))[0], encoding, 1)
 
 
@@ -62,7 +61,6 @@ def start_up():
 
 def main():
     tables = data_folder(__doc__) / "tables"
-    read_table(tables / "vote.csv")  # Load the kernels.
     heading()
     for name in ("fars", "adult", "connect-4", "leukemia", "colon", "waveform"):
         compare(tables / f"{name}.csv")

@@ -46,6 +46,26 @@ def test_the_frame_comes_back_as_it_was():
     pd.testing.assert_frame_equal(Table(frame).to_frame(), frame, check_exact=True)
 
 
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.Index(["r", "r", "t"], name="who"),
+        pd.MultiIndex.from_tuples([("u", 1), ("u", 2), ("v", 1)], names=["site", "visit"]),
+    ],
+)
+def test_object_columns_and_the_index_come_back_as_they_were(index):
+    frame = FRAME.astype({"id": object, "d": object}).set_axis(index)
+    table = Table(frame)
+    pd.testing.assert_frame_equal(table.to_frame(), frame)
+    pd.testing.assert_index_equal(table.to_frame(text=True).index, index)
+    table.to_frame().index.names = [None] * index.nlevels
+    assert table.objects.names == index.names and None not in index.names
+
+
+def test_a_column_that_names_the_objects_stays_unambiguous():
+    assert Table(FRAME, index="id").to_frame().groupby("id").size().tolist() == [1, 1, 1]
+
+
 def test_a_table_does_not_change_with_its_source():
     array = np.array([[1.0, 2.0], [3.0, 4.0]])
     table = Table(pd.DataFrame(array, copy=False))

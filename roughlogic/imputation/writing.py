@@ -4,7 +4,6 @@ import csv
 import io
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TextIO
 
 from roughlogic.runtime.errors import InputError
 from roughlogic.table import Table
@@ -38,13 +37,13 @@ def cells(table: Table) -> list[tuple[str, ...]]:
 
 def layout_for(table: Table, source: Path, output: Path | None) -> Layout:
     """How to write the table that was read from `source`. It refuses an output that would do harm."""
-    layout = _layout_of(table, source)
+    layout = _layout_of(table)
     if output is None:
         return layout
     suffix = output.suffix.lower()
     cure = f"Name a new CSV file, such as {output.stem}-filled.csv."
     if output.is_file() and output.samefile(source):
-        if not _holds_only(table, source):
+        if not table.origin.cells_only:
             raise InputError(
                 f"Writing CSV over {output} would lose what it holds besides the table's cells, "
                 f"such as its format, declarations or title. {cure}"
@@ -59,36 +58,13 @@ def layout_for(table: Table, source: Path, output: Path | None) -> Layout:
     return layout
 
 
-def _layout_of(table: Table, source: Path) -> Layout:
+def _layout_of(table: Table) -> Layout:
     origin, names = table.origin, [str(column.name) for column in table.columns]
-    if origin.format != "csv":
-        return Layout(names if origin.header else None, ";" if origin.decimal == "," else ",")
     # A first column with no name holds the objects' names, and with one it would be read as an attribute.
-    if any("first column has no name" in note for note in origin.notes):
+    if origin.first_unnamed:
         names[0] = ""
-    newline = "\n"
-    if source.is_file():
-        with _opened(table, source) as file:
-            newline = "\r\n" if file.readline().endswith("\r\n") else "\n"
-    return Layout(names if origin.header else None, origin.delimiter, newline, origin.encoding)
-
-
-def _opened(table: Table, source: Path) -> TextIO:
-    return open(source, encoding=table.origin.encoding, errors="replace", newline="")
-
-
-def _holds_only(table: Table, source: Path) -> bool:
-    """Whether the file is the table's own cells as delimited text, so that replacing it loses nothing."""
-    if table.origin.format != "csv":
-        return False
-    with _opened(table, source) as file:
-        found = csv.reader(file, delimiter=table.origin.delimiter, skipinitialspace=True)
-        try:
-            rows = [words for row in found if (words := _words(row))]
-        except csv.Error:
-            return False
-    return rows[table.origin.header :] == [w for row in cells(table) if (w := _words(row))]
-
-
-def _words(row: list[str] | tuple[str, ...]) -> list[str]:
-    return " ".join(row).split()
+    header = names if origin.header else None
+    if origin.format != "csv":
+        return Layout(header, ";" if origin.decimal == "," else ",")
+    # A terminal would print rows that end in a bare CR over one another.
+    return Layout(header, origin.delimiter, "\n" if origin.newline == "\r" else origin.newline, origin.encoding)

@@ -1,8 +1,7 @@
 """The decision table: columns and their roles."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import cached_property
 from numbers import Integral
@@ -14,6 +13,8 @@ import pandas as pd
 from roughlogic.runtime.errors import InputError, LimitError, unknown
 from roughlogic.runtime.jit import Array
 from roughlogic.table.column import MISSING, Column, Name, encode_frame
+from roughlogic.table.frames import frame_of
+from roughlogic.table.origin import Origin
 
 MAX_OBJECTS = 2_000_000_000  # Frequencies included, so that a count of pairs fits 63 bits.
 
@@ -24,22 +25,6 @@ class Default(Enum):
 
 LAST = Default.LAST
 Names = Name | Iterable[Name]
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where a table came from, and what its file declared."""
-
-    name: str = "table"
-    missing: tuple[str, ...] = ("NaN", "None")  # The spellings that were read as missing.
-    preferences: Mapping[Name, str] = field(default_factory=dict)  # "gain", "cost" or "none".
-    notes: tuple[str, ...] = ()  # What the reader decided that the user should know.
-    delimiter: str = ","
-    decimal: str = "."
-    encoding: str = "utf-8"
-    header: bool = True
-    values: tuple[str, ...] = ()  # The spellings, such as NA, that the user confirmed to be real values.
-    format: str | None = None  # The file's format, where there was a file.
 
 
 class Table:
@@ -229,8 +214,14 @@ class Table:
 
     def to_frame(self, *, text: bool = False) -> pd.DataFrame:
         """Every column, in order. With `text`, the cells are the strings that were typed."""
-        cells = {column.name: column.texts() if text else column.values() for column in self.columns}
-        return pd.DataFrame(cells, index=self.objects.rename(None), copy=True)
+        cells = [column.texts() if text else column.values() for column in self.columns]
+        # pandas 3 would infer str for an object column. That suits a file's text, but not a column given as object.
+        for at, column in enumerate(self.columns):
+            if not text and column.typed is None and column.cells is not None and column.cells.dtype == object:
+                cells[at] = pd.Series(cells[at], self.objects, object)
+        frame = pd.DataFrame(dict(zip(self._named, cells)), index=self.objects, copy=True)
+        # Where a column names the objects, an index of the same name would make groupby() ambiguous.
+        return frame.rename_axis(None) if self.objects.name in self.ignored else frame.set_axis(self.objects.copy())
 
 
 def listed(names: Names | None) -> list[Name]:
@@ -247,35 +238,7 @@ def as_table(data: Any) -> Table:
 
 def as_frame(data: Any, columns: Sequence[Name] | None = None) -> pd.DataFrame:
     """A pandas frame from a table, a pandas or Polars frame, a mapping of columns, or rows."""
-    if isinstance(data, Table):
-        frame = data.to_frame()
-    elif isinstance(data, pd.DataFrame):
-        frame = data
-    elif hasattr(data, "get_columns"):
-        frame = pd.DataFrame({series.name: _from_polars(series) for series in data.get_columns()})
-    elif isinstance(data, str) or hasattr(data, "__fspath__"):
-        raise InputError(f"Expected a table, not the path {str(data)!r}. Open it with read_table().")
-    else:
-        if isinstance(data, list | tuple) and len({len(row) for row in data if isinstance(row, list | tuple)}) > 1:
-            raise InputError("The rows differ in length. Give every row one cell for each column.")
-        try:
-            frame = pd.DataFrame(data)
-        except (ValueError, TypeError) as error:
-            raise InputError(f"Expected a Table, a DataFrame or a two-dimensional array: {error}") from error
-        if isinstance(frame.columns, pd.RangeIndex):
-            frame.columns = pd.Index([f"a{position + 1}" for position in frame.columns])
-    if columns is None:
-        return frame
-    if len(columns) != frame.shape[1]:
-        raise InputError(f"{len(columns)} names were given for {frame.shape[1]} columns. Give one for each.")
-    return frame.set_axis(list(columns), axis=1)
-
-
-def _from_polars(series: Any) -> Any:
-    # Polars' own to_pandas() needs pyarrow, and rounds large integers when one cell is null.
-    if hasattr(series.dtype, "categories") and type(series.dtype).__name__ == "Enum":
-        return pd.Categorical(series.to_list(), categories=series.dtype.categories.to_list(), ordered=True)
-    return pd.array(series.to_list()) if series.dtype.is_integer() and series.null_count() else series.to_numpy()
+    return frame_of(data.to_frame() if isinstance(data, Table) else data, columns)
 
 
 def _weights(column: Column, objects: pd.Index) -> Array:

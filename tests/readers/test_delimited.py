@@ -1,5 +1,7 @@
 import gzip
 import pickle
+import subprocess
+import sys
 
 import pytest
 
@@ -35,6 +37,7 @@ SAVED = {
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
     "trailing delimiter below the header": CLEAN.replace("\n", ",\n").replace("play,", "play"),
     "trailing delimiter in the header": CLEAN.replace("play", "play,"),
+    "trailing delimiter and blank rows": CLEAN.replace("\n", ",\n\n").replace("play,", "play"),
     "no-break space": CLEAN.replace("light rain", "light\xa0rain", 1),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 without a mark": CLEAN.encode("utf-16-le"),
@@ -75,6 +78,34 @@ def test_the_origin_says_how_to_write_the_table_back(read):
         ["2", "8", "a"],
         ["NA", "?", "b"],
     ]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_the_origin_records_line_ends_and_an_unnamed_first_column(read, end):
+    origin = read(f',"a\nb",d{end}x,1,p{end}y,2,q').origin
+    assert (origin.newline, origin.first_unnamed) == (end, True)
+    assert not read(CLEAN).origin.first_unnamed and not read(",1\n2,3\n", header=False).origin.first_unnamed
+
+
+def test_the_origin_knows_whether_the_file_holds_more_than_cells(read):
+    more = {"title", "padded title", "comments", "export details", "sep line", "gzip"}
+    assert {how for how, content in SAVED.items() if not read(content).origin.cells_only} == more
+
+
+def test_reading_needs_no_kernel(tmp_path):
+    (tmp_path / "t.csv").write_text(CLEAN)
+    code = "import roughlogic, numba.core.dispatcher as d; d.Dispatcher.compile = None; roughlogic.read_table('t.csv')"
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+def test_quotes_inside_a_cell_are_its_text(read):
+    table = read('a,d\n"Big" Joe,p\n6" nail,q\n\t"x, y" ,p\n')
+    assert cells(table, "a") == ['"Big" Joe', '6" nail', "x, y"]
+
+
+def test_a_tall_column_keeps_its_cells_as_typed(read):
+    table = read("a,b,d\n" + "007,True,p\n7.0,true,q\n" * 3000, spelling="keep")
+    assert table.to_frame(text=True)[-2:].to_numpy().tolist() == [["007", "True", "p"], ["7.0", "true", "q"]]
 
 
 def test_typed_texts_follow_the_rows_and_survive_pickling(read):
@@ -162,6 +193,9 @@ def test_an_unnamed_first_column_names_the_objects(read):
         ("a,b,d\n1,2\n3,4\n5,6\n", "line 2 has 2 cells"),
         ("a,b,d\n1\n2,3,4\n5,6,7\n", "line 2 has 1 cell"),
         ("a,b,d\nx\np,q,r\n5,6,7\n5,6,7\n", "line 2 has 1 cell"),
+        ("a,b,d\n" + "1,2,3\n" * 4000 + "1,2\n1,2,3,4\n", "line 4002 has 2 cells"),
+        ("a b d\n1 2 3\n4  5\n6 7 8\n", "line 3 has 2 cells"),
+        ("a,d\n1," + "x" * 200_000, "Line 2 cannot be split"),
         ("a,b,a\n1,2,3\n", "Duplicate column name 'a'"),
         ('a,d\n1,"x\n2,y\n', "Line 2 has a stray quote"),
         ('a,d\n"x,1\ny",2\nz,3\n', "Line 2 has a stray quote"),
@@ -172,6 +206,7 @@ def test_an_unnamed_first_column_names_the_objects(read):
         ('[{"a": 1, "d": 2}]', "JSON"),
         (gzip.compress(CLEAN.encode())[:-9], "gzip"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_bad_files_name_the_cause(read, content, message):
     with pytest.raises(InputError, match=message):

@@ -78,6 +78,10 @@ def test_arff(read):
     assert table.origin.values == ("NA",)
 
 
+def test_an_escaped_blank_at_the_end_of_a_cell_is_padding(read):
+    assert rows(read("@attribute a string\n@attribute d string\n@data\n'x\\ ',c:\\new\n")) == [["x", "c:\\new"]]
+
+
 def test_keel(read):
     table = read(KEEL)
     assert (table.decisions, table.attributes, cells(table, "a")) == (("d",), ("a",), [None, 0.5])

@@ -3,6 +3,7 @@
 import csv
 import io
 from contextlib import suppress
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roughlogic import RoughLogicError, Table
+from roughlogic import InputError, RoughLogicError, Table
+from roughlogic.table.readers import body as bodies
 from roughlogic.table.readers import columns, grid, numerals
 from tests.readers import test_delimited, test_formats
 from tests.readers.looks import names, rows
@@ -29,7 +31,33 @@ def test_splitting_undoes_the_csv_module(lines, delimiter, quoting, end):
     lines = [[cell.strip() for cell in line] for line in lines]
     csv.writer(text := io.StringIO(), delimiter=delimiter, quoting=quoting, lineterminator=end).writerows(lines)
     found = grid.split(text.getvalue().encode(), grid.Dialect(delimiter))
-    assert [found.row(row) for row in range(len(found))] == [line for line in lines if any(line)]
+    assert [row.cells for row in found] == [line for line in lines if any(line)]
+
+
+@MORE
+@given(
+    st.lists(st.lists(st.text("ab,; \\\"'\né1", max_size=12), min_size=2, max_size=4), min_size=1, max_size=6),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from([1, 30, 10_000]),
+)
+def test_pandas_gives_the_rows_of_the_csv_module_or_the_first_ragged_one_is_named(lines, delimiter, end, size):
+    lines = [["x"] * 3, *lines]
+    csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator=end).writerows(lines)
+    found = grid.split(text.getvalue().encode(), grid.Dialect(delimiter))
+    with patch.object(bodies, "_PART", size):
+        if ragged := [row for row in found if len(row.cells) != 3]:
+            with pytest.raises(InputError, match=f"line {found.line(ragged[0])} has {len(ragged[0].cells)} cells"):
+                bodies.rectangular(found, 3, "")
+        found = grid.split("".join(found.raw(row) + end for row in found if row not in ragged).encode(), found.dialect)
+        parsed = bodies.rectangular(found, 3, "")
+    cells = [[texts[at] for at in index] for index, texts in parsed.texts(range(3)).values()]
+    assert list(map(list, zip(*cells))) == [row.cells for row in found]
+    assert parsed.last_cells() == parsed.row(len(parsed) - 1).cells == [column[-1] for column in cells]
+
+
+def parsed_numbers(texts):
+    return numerals.floats(np.array([[text.encode() for text in texts]]), ".", ())[0][0].tolist()
 
 
 @MORE
@@ -42,9 +70,11 @@ def test_splitting_undoes_the_csv_module(lines, delimiter, quoting, end):
         max_size=30,
     )
 )
-def test_the_kernel_and_the_pattern_read_numbers_as_python_does(texts):
-    values, _ = grid.split(("\n".join(texts) + "\n").encode(), grid.Dialect()).numbers(range(1), ".")
-    for text, value in zip(texts, values[0].tolist(), strict=True):
+def test_pandas_and_the_pattern_read_numbers_as_python_does(texts):
+    for text in texts:
+        value = np.nan
+        with suppress(ValueError):
+            (value,) = parsed_numbers([text])
         try:
             expected = float(text)
         except ValueError:
@@ -61,8 +91,7 @@ def test_long_decimals_are_read_to_the_nearest_float():
     floats = (random.uniform(1, 10, 5000) * 10.0 ** random.integers(-3, 14, 5000)).tolist()
     texts = ["71000000000000.051", *map(repr, floats), *(f"{value:.18e}" for value in floats)]
     texts += [f"0.{digits}" for digits in random.integers(10**16, 10**18, 5000)]
-    values, _ = grid.split(("\n".join(texts) + "\n").encode(), grid.Dialect()).numbers(range(1), ".")
-    assert values[0].tolist() == list(map(float, texts))
+    assert parsed_numbers(texts) == list(map(float, texts))
 
 
 def _arff(header, body, sparse=False):
@@ -157,8 +186,8 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(read, sample, edits
 
 
 def test_a_large_file_read_in_slices_and_threads_equals_its_frame(read, monkeypatch):
-    for module, name in (grid, "_SLICE"), (grid, "_PART"), (columns, "_PART"), (columns, "_BLOCK"):
-        monkeypatch.setattr(module, name, 15_000 if name == "_BLOCK" else 1000)
+    monkeypatch.setattr(bodies, "_PART", 10_000)
+    monkeypatch.setattr(columns, "_RUN", 1000)
     random, size = np.random.default_rng(0), 5000
     frame = pd.DataFrame(
         {
@@ -174,3 +203,26 @@ def test_a_large_file_read_in_slices_and_threads_equals_its_frame(read, monkeypa
         assert np.array_equal(ours.codes, theirs.codes)
         shown = "{:.15g}".format if ours.numeric else str
         assert list(map(shown, ours.labels)) == list(map(shown, theirs.labels))
+
+
+CELLS = ["1", "2.50", "-3", "+4", ".5", "007", "-01", "1e3", "1e-999", "1e999", "inf", "-nan", "NA", "?", "1_0"]
+CELLS += ["True", "true", "9007199254740993", "1,5", "1.234,5", "-9", "-", "x", "1e 5", "1 2", "1d3", "1e", "5."]
+
+
+@given(
+    st.lists(st.sampled_from([*CELLS, "", "1" * 40, "é" * 200]), min_size=1, max_size=3),
+    st.sampled_from([{}, {"decimal": ","}, {"missing": [-9, "-"]}, {"spelling": "keep"}]),
+)
+def test_a_late_odd_cell_is_read_alike_among_measurements_and_among_texts(read, odd, options):
+    texts = [*map(str, range(300)), *odd]
+
+    def outcome(measured):
+        with patch.object(columns, "_seems_measured", lambda *_: measured):
+            try:
+                table = read("a;d\n" + "".join(f"{text};p\n" for text in texts), **options)
+            except InputError as error:
+                return str(error)
+        assert table.column("a").texts().tolist() == texts
+        return rows(table), table.origin, table.column("a").cells is None
+
+    assert outcome(True) == outcome(False)

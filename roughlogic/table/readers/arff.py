@@ -13,12 +13,11 @@ from roughlogic.table.readers.document import (
     lines,
     listing,
     malformed,
+    unquoted,
     without_comments,
 )
-from roughlogic.table.readers.grid import Dialect
 
 _QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
-_DIALECT = Dialect(",", True, True)
 
 
 def read(data: bytes, options: Options) -> Document:
@@ -54,11 +53,11 @@ def _without_remarks(data: bytes) -> bytes:
 def _attribute(number: int, text: str, declaration: str) -> Field:
     found = re.fullmatch(rf"({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}|(?<=[\s'\"])([A-Za-z]+)\b.*)", declaration)
     if found and found[2] is not None:
-        return Field(_DIALECT.unquote(found[1]), "nominal", values=listing(found[2], backslashes=True))
+        return Field(unquoted(found[1], backslashes=True), "nominal", values=listing(found[2], backslashes=True))
     kind = found[3].lower() if found else ""
     if not found or kind not in ("numeric", "real", "integer", "string", "date"):
         raise malformed(number, text, "a name and one of numeric, real, integer, string, date or {values}")
-    return Field(_DIALECT.unquote(found[1]), "nominal" if kind in ("string", "date") else "numeric")
+    return Field(unquoted(found[1], backslashes=True), "nominal" if kind in ("string", "date") else "numeric")
 
 
 def _assign(fields: list[Field], roles: dict[str, list[str]]) -> None:

@@ -1,4 +1,4 @@
-"""From a grid's cells to encoded columns. Plain numbers never become Python objects."""
+"""From a body's cells to encoded columns. Measurements never become Python objects."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -12,112 +12,98 @@ from roughlogic.runtime.errors import InputError
 from roughlogic.runtime.jit import Array
 from roughlogic.table.column import Column, Deferred
 from roughlogic.table.ranking import MISSING, rank, rank_block
-from roughlogic.table.readers import kernels, numerals
+from roughlogic.table.readers import numerals
+from roughlogic.table.readers.body import Body, Texts, distinct, in_threads, joined
+from roughlogic.table.readers.dialect import Dialect
 from roughlogic.table.readers.document import Field
-from roughlogic.table.readers.grid import Grid, excerpt, in_threads
 from roughlogic.table.readers.meaning import Conventions, listed_values, meanings
+from roughlogic.table.readers.source import excerpt
 from roughlogic.table.readers.spelling import Doubt, tidy
 
-_BLOCK = 1 << 24  # Cells held as floats at once.
-_PART = 1 << 18  # Cells that one thread encodes at a time.
+_RUN = 1 << 17  # About the cells that are made numbers at once.
 
 
 def read_columns(
-    grid: Grid, fields: Sequence[Field], aside: Collection[int], rules: Conventions, mark: str
+    body: Body, fields: Sequence[Field], aside: Collection[int], rules: Conventions, mark: str
 ) -> list[Column]:
     """Encode every column. Those at the positions `aside` take no part, so nothing in them is an error."""
+    rows, dialect = len(body), body.grid.dialect
+    head = body.grid.head(min(200, 5 + 20_000 // len(fields)))
+    samples = [[row.cells[at] for row in head] for at in range(len(fields))]
+    raw = {at for at, field in enumerate(fields) if field.values is None and _seems_measured(samples[at], rows, rules)}
+    pieces = body.read({at: max(map(len, sample)) for at, sample in enumerate(samples)}, raw)
+
+    def encode(run: range) -> tuple[list[Column], dict[str, list[str]]]:
+        own = replace(rules, remarks={})  # So that the notes do not depend on which thread ends first.
+        cells = {at: np.concatenate(pieces.pop(at)) for at in run if at in raw}
+        ranked = dict(zip(cells, _measured(dialect, own, mark, list(cells.values())))) if cells else {}
+        columns = []
+        for at in run:
+            field = fields[at]
+            if pair := ranked.get(at):
+                typed = Deferred(partial(_typed, dialect, cells[at]))
+                columns.append(Column(field.name, *pair, field.kind == "nominal", typed=typed))
+            else:
+                texts = joined([distinct(cells[at])] if at in raw else pieces.pop(at), dialect)
+                columns.append(_by_text(body, texts, field, own, at in aside))
+        return columns, own.remarks
+
     columns: list[Column] = []
-    for block in _runs(range(len(fields)), _BLOCK // len(grid)):
-        encode = partial(_encode, grid, fields, aside, rules, mark, block.start, *grid.numbers(block, mark))
-        for part, remarks in in_threads(encode, _runs(block, _PART // len(grid))):
-            columns += part
-            for what, where in remarks.items():
-                rules.remarks.setdefault(what, []).extend(where)
-            report("Reading the table", 0.3 + 0.7 * len(columns) / len(fields))
-        del encode
+    places, step = range(len(fields)), 1 + _RUN // rows
+    for part, remarks in in_threads(encode, [places[at : at + step] for at in places[::step]]):
+        columns += part
+        for what, where in remarks.items():
+            rules.remarks.setdefault(what, []).extend(where)
+        report("Reading the table", 0.6 + 0.4 * len(columns) / len(fields))
     return columns
 
 
-def _runs(columns: range, size: int) -> list[range]:
-    return [columns[at : at + max(size, 1)] for at in range(0, len(columns), max(size, 1))]
+def _seems_measured(sample: Sequence[str], rows: int, rules: Conventions) -> bool:
+    """Whether to parse every cell of a column that begins so, or each distinct text once. Both give one table."""
+    count = len(set(sample))
+    first = next((text for text in sample if text not in rules.missing and not numerals.is_gap(text)), "0")
+    return numerals.is_numeral(first) and (count > 0.8 * len(sample) or 100 * (count + 10) > rows)
 
 
-def _encode(
-    grid: Grid,
-    fields: Sequence[Field],
-    aside: Collection[int],
-    rules: Conventions,
-    mark: str,
-    first: int,
-    values: Array,
-    kinds: Array,
-    block: range,
-) -> tuple[list[Column], dict[str, list[str]]]:
-    """Encode a run of columns. `values` and `kinds` are what the kernel read, from the column `first` on."""
-    rules = replace(rules, remarks={})  # So that the notes do not depend on which thread ends first.
-    values, kinds = (part[block.start - first : block.stop - first] for part in (values, kinds))
-    plain = []
-    for place, (at, kind) in enumerate(zip(block, kinds.tolist())):
-        if kind & kernels.UNREAD:
-            if (pointed := _complete(grid, at, values[place], fields[at], rules, mark)) is None:
-                continue
-            kinds[place] |= kernels.POINTED * pointed
-        plain.append(place)
-    if len(plain) < len(block):
-        values, kinds = values[plain], kinds[plain]
-    if absent := [value for text in rules.missing if (value := numerals.number(text, mark)) is not None]:
-        values[np.isin(values, np.array(absent, float))] = np.nan
-    ranked = dict(zip(plain, rank_block(values, (kinds & kernels.POINTED) == 0)))
-    columns = []
-    for place, at in enumerate(block):
-        field = Field(fields[at].name, fields[at].kind) if at in aside else fields[at]
-        if place in ranked and _as_declared(ranked[place][1], field, rules):
-            column = Column(
-                field.name, *ranked[place], field.kind == "nominal", typed=Deferred(partial(_typed, grid, at))
-            )
-        else:
-            column = _by_text(grid, at, field, rules, at in aside)
-        columns.append(column.ordered(listed_values(field, rules)) if field.ordered else column)
-    return columns, rules.remarks
-
-
-def _complete(grid: Grid, at: int, values: Array, field: Field, rules: Conventions, mark: str) -> bool | None:
-    """Fill in the cells that the kernel left, and return whether any has a fraction.
-
-    None means that some cell is neither missing nor an ordinary number, so the column is read from its texts.
-    """
-    unread = np.isnan(values)
-    if unread.all():
-        return None
-    index, texts = grid[unread].column(at)
-    gaps = {text for text in texts if numerals.is_gap(text) and text not in rules.confirmed}
-    known = [text for text in texts if text not in rules.missing and text not in gaps]
-    numbers = numerals.column(known, mark, grouped=False)
-    if numbers is None or numerals.has_leading_zero(known) or (gaps and field.values is not None):
-        return None
-    if any(isinstance(number, int) and abs(number) >= 10**15 for number in numbers):
-        return None
-    rules.gaps.update(gaps.difference(rules.missing))
-    read = dict(zip(known, numbers))
-    values[unread] = np.array([read.get(text, np.nan) for text in texts], float)[index] + 0.0
-    return any(isinstance(number, float) for number in numbers)
-
-
-def _as_declared(labels: Array, field: Field, rules: Conventions) -> bool:
-    return field.values is None or set(labels.tolist()) <= set(listed_values(field, rules))
-
-
-def _typed(grid: Grid, at: int, rows: Array | slice) -> tuple[Array, Array]:
-    index, texts = grid[rows].column(at)
+def _typed(dialect: Dialect, cells: Array, rows: Array | slice) -> tuple[Array, Array]:
+    index, texts = joined([distinct(cells[rows])], dialect)
     return index, np.array(texts, object)
 
 
-def _by_text(grid: Grid, at: int, field: Field, rules: Conventions, aside: bool) -> Column:
-    index, typed = grid.column(at)
+def _measured(dialect: Dialect, rules: Conventions, mark: str, run: list[Array]) -> list[tuple[Array, Array] | None]:
+    """Each column's codes and labels, or None unless all its cells are ordinary numbers or missing."""
+    if (cells := np.array(run)).dtype == object:  # A cell is far too long for a number.
+        return [None] * len(run)
     try:
-        return of_texts(index, typed, field, rules, aside)
+        values, pointed = numerals.floats(cells, mark, rules.missing)
+    except ValueError:
+        return [_measured(dialect, rules, mark, [one])[0] for one in run] if len(run) > 1 else [None]
+    unread = np.isnan(values)
+    ordinary: Array = ~np.all(unread, axis=1)
+    for at in np.flatnonzero(unread.any(axis=1) & ordinary):
+        index, typed = _typed(dialect, cells[at], unread[at])
+        gaps = {text for text in typed if numerals.is_gap(text) and text not in rules.confirmed}
+        known = [text for text in typed if text not in rules.missing and text not in gaps]
+        numbers = numerals.column(known, mark, grouped=False)
+        exact = numbers is not None and all(isinstance(number, float) or abs(number) < 10**15 for number in numbers)
+        ordinary[at] = exact and not numerals.has_leading_zero(known)
+        if ordinary[at]:
+            rules.gaps.update(gaps.difference(rules.missing))
+            read = dict(zip(known, numbers or ()))
+            values[at, unread[at]] = np.array([read.get(text, np.nan) for text in typed], float)[index]
+            pointed[at] |= any(isinstance(number, float) for number in read.values())
+    if absent := [value for text in rules.missing if (value := numerals.number(text, mark)) is not None]:
+        values[np.isin(values, np.array(absent, float))] = np.nan
+    ranked = iter(rank_block(values[ordinary] + 0.0, ~pointed[ordinary]))
+    return [next(ranked) if each else None for each in ordinary]
+
+
+def _by_text(body: Body, texts: Texts, field: Field, rules: Conventions, aside: bool) -> Column:
+    try:
+        column = of_texts(*texts, field, rules, aside)
     except Doubt as doubt:
-        raise refusal(doubt, field, f"Line {grid.line(first_row(doubt, index, typed))}") from None
+        raise refusal(doubt, field, f"Line {body.grid.line(body.row(first_row(doubt, *texts)))}") from None
+    return column.ordered(listed_values(field, rules)) if field.ordered and not aside else column
 
 
 def of_texts(index: Array, typed: list[str], field: Field, rules: Conventions, aside: bool) -> Column:

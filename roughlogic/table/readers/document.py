@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from roughlogic.runtime.errors import InputError, unknown
-from roughlogic.table.readers.grid import BLANKS, Dialect, Grid, excerpt, split
+from roughlogic.table.readers.body import Body, rectangular
+from roughlogic.table.readers.dialect import BLANKS, Dialect
+from roughlogic.table.readers.grid import split
+from roughlogic.table.readers.source import excerpt
 
 
 class Numbered(str):
@@ -54,10 +57,12 @@ class Document:
     """A file taken apart: its columns' declarations, and its rows of data."""
 
     fields: list[Field]
-    grid: Grid
+    body: Body
     missing: tuple[str, ...] = ()  # The format's own markers.
     header: bool = True
     notes: list[str] = field(default_factory=list)
+    first_unnamed: bool = False
+    cells_only: bool = False
 
 
 def lines(data: bytes, comment: str) -> Iterator[tuple[int, str, int]]:
@@ -85,7 +90,14 @@ def without_comments(data: bytes, start: int, mark: bytes) -> bytes:
 def listing(text: str, delimiter: str = ",", *, backslashes: bool = False) -> list[str]:
     """The items of a list in a declaration, without their quotes."""
     grid = split(text.encode() + b"\n", Dialect(delimiter, True, backslashes))
-    return [item for item in grid.row(0) if item] if len(grid) else []
+    return [item for row in grid for item in row.cells if item]
+
+
+def unquoted(name: str, *, backslashes: bool = False) -> str:
+    """A declared name without its quotes, if it has any."""
+    if len(name) < 2 or name[0] != name[-1] or name[0] not in "\"'":
+        return name
+    return Dialect(backslashes=backslashes).texts([name[1:-1].replace(name[0] * 2, name[0])])[0]
 
 
 def body(
@@ -96,7 +108,7 @@ def body(
     delimiters: str = ",\t" + BLANKS,
     *,
     quoting: bool = False,
-) -> Grid:
+) -> Body:
     """The rows below a header of declarations, split by the first of `delimiters` that fits the first rows.
 
     With `quoting`, apostrophes and backslashes work as they do in ARFF.
@@ -105,12 +117,10 @@ def body(
 
     def misfit(dialect: Dialect) -> float:
         try:
-            head = split(data, dialect, start, start + 4096)[:20]
+            rows = [row.cells for row in split(data, dialect, start, start + 4096).head(20)]
         except InputError:
             return float("inf")
-        rows = [head.row(row) for row in range(len(head))]
         return sum(max(width - len(cells), 0) + sum(map(bool, cells[width:])) for cells in rows)
 
     grid = split(data, min(dialects, key=misfit) if len(dialects) > 1 else dialects[0], start)
-    grid.rectangular(width, "the file declares")
-    return grid
+    return rectangular(grid, width, "the file declares")

@@ -11,7 +11,7 @@ import numpy as np
 
 from roughlogic.table.readers import dates, numerals
 from roughlogic.table.readers.document import Options
-from roughlogic.table.readers.grid import Grid
+from roughlogic.table.readers.grid import Grid, Row
 from roughlogic.table.readers.meaning import LACKING
 
 Verdict = Literal["names", "probably names", "unclear", "data"]
@@ -56,14 +56,14 @@ class Evidence:
 
 def examine(grid: Grid, options: Options) -> Evidence:
     """Weigh the first row against a sample of the rows that are as wide."""
-    evidence = _examine(grid[:30], 40, options)
-    return evidence if evidence.verdict == "names" else _examine(grid[:3000], 200, options)
+    evidence = _examine(grid.head(30), 40, options)
+    return evidence if evidence.verdict == "names" else _examine(grid.head(3000), 200, options)
 
 
-def _examine(grid: Grid, most: int, options: Options) -> Evidence:
-    width = int(grid.widths[0])
-    chosen = np.unique(np.linspace(0, width - 1, min(width, most)).round())
-    cells = grid[grid.widths >= width].sample(chosen)
+def _examine(rows: list[Row], most: int, options: Options) -> Evidence:
+    width = len(rows[0].cells)
+    chosen = np.unique(np.linspace(0, width - 1, min(width, most)).round()).astype(int).tolist()
+    cells = np.array([[row.cells[at] for at in chosen] for row in rows if len(row.cells) >= width], object).T
     copies = (cells == cells[:, :1]).all(axis=0)
     firsts, below = cells[:, 0].tolist(), cells[:, ~copies]
     found = Evidence(repeated=bool(copies[1:].any()), familiar=set(firsts) <= set(below.ravel().tolist()))

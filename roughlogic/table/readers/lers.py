@@ -3,8 +3,8 @@
 import re
 
 from roughlogic.runtime.errors import InputError
+from roughlogic.table.readers.dialect import BLANKS
 from roughlogic.table.readers.document import Document, Field, Options, body, cut_short
-from roughlogic.table.readers.grid import BLANKS
 
 _CONCEPT = "LERS's lost (?), do-not-care (*) and attribute-concept (-) values are all read as missing cells."
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from roughlogic.table.readers import numerals
 from roughlogic.table.readers.document import Field
-from roughlogic.table.readers.grid import excerpt
+from roughlogic.table.readers.source import excerpt
 from roughlogic.table.readers.spelling import KEEP, Doubt, variants
 
 # What people and spreadsheets write in place of a number that they lack, and for one below zero.

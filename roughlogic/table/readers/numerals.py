@@ -1,15 +1,25 @@
 """Numbers as people write them: decimal commas, thousands separators, typographic signs."""
 
+import csv
+import io
 import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from roughlogic.runtime.jit import Array
 
 Number = int | float
 
 _SIGNS = {0x2212: "-", 0x2013: "-", **{code + 0xFEE0: chr(code) for code in b"+,-.0123456789"}}
 _PLAIN, _START = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?"), re.compile(r"\W*\d|[-+]?[iI][nN][fF]")
 _INFINITY = re.compile("[-+]?inf(inity)?", re.I)
+# From 3.1 on, pandas always reads the nearest float, and the option that asked for it is deprecated.
+_NEAREST: Any = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
 
 
 @cache
@@ -47,6 +57,40 @@ def column(texts: Sequence[str], mark: str, *, grouped: bool) -> list[Number] | 
             return None
         values.append(float(text) if value is None else value)
     return values
+
+
+def floats(cells: Array, mark: str, markers: Iterable[str]) -> tuple[Array, Array]:
+    """pandas' reading of a block of byte strings, and which of the block's rows have a fraction or an exponent.
+
+    NaN leaves a cell to the caller: a word, a marker, or a number whose leading zeros or size a float may lose.
+    A cell that only begins like a number raises ValueError.
+    """
+    text = cells.astype(f"S{cells.itemsize + 2}")
+    letters = text.view(np.uint8).reshape(*text.shape, -1)
+    first, second, third = (letters[..., at].copy() for at in range(3))
+    signed = (first == ord("-")) | (first == ord("+"))
+    first, second = np.where(signed, second, first), np.where(signed, third, second)
+    unread = ~_is_digit(first) | ((first == ord("0")) & _is_digit(second))
+    unread &= (first != ord(mark)) | ~_is_digit(second)
+    for marker in filter(re.compile(r"[-+.,]*\d").match, markers):
+        unread |= text == marker.encode()
+    text[unread] = b"0"
+    letters[..., -1] = ord("\n")
+    lines = text.tobytes().translate(None, b"\0")
+    plain: Any = {"sep": "\1", "quoting": csv.QUOTE_NONE, "na_filter": False, "skip_blank_lines": False}
+    parsed = pd.read_csv(io.BytesIO(lines), header=None, decimal=mark, low_memory=False, **plain, **_NEAREST).to_numpy()
+    if parsed.dtype.kind not in "iuf":
+        raise ValueError("A cell is no number.")
+    values = parsed.astype(float).reshape(text.shape)
+    unread |= np.abs(values) >= 1e15
+    if b"e" in lines or b"E" in lines:
+        unread |= values == 0
+    values[unread] = np.nan
+    return values, np.array([any(sign in row for sign in b".,eE") for row in map(np.ndarray.tobytes, text)])
+
+
+def _is_digit(letters: Array) -> Array:
+    return (letters >= ord("0")) & (letters <= ord("9"))
 
 
 def is_numeral(text: str) -> bool:

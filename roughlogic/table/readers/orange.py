@@ -3,8 +3,9 @@
 import re
 from itertools import zip_longest
 
+from roughlogic.table.readers.body import rectangular
 from roughlogic.table.readers.document import Document, Field, Options, cut_short, malformed
-from roughlogic.table.readers.grid import Grid, split
+from roughlogic.table.readers.grid import Row, split
 from roughlogic.table.readers.sniffing import sniff
 
 _TYPES = ("c", "continuous", "d", "discrete", "s", "string", "text", "t", "time", "")
@@ -16,10 +17,10 @@ def recognizes(data: bytes) -> bool:
     head = re.match(rb"\s*[^\r\n]+\s+([^\r\n]+)\s+[^\r\n]*", data)
     if not head or not re.search(rb'(^|[\t,;"])(continuous|discrete|string|c|d)([\t,;"]|$)', head[1]):
         return False
-    grid = split(data, sniff(data, 0, "\t" if b"\t" in head[1] else None), 0, head.end())
-    if len(grid) < 2:
+    grid = split(data, sniff(data, 0, "\t" if b"\t" in head[1] else None), 0, head.end() - 1)
+    if len(rows := grid.head(3)) < 2:
         return False
-    types, flags = grid.row(1), _flags(grid)
+    types, flags = rows[1].cells, _flags(rows)
     if flags is None or not all(kind in _TYPES or " " in kind for kind in types):
         return False
     if {"continuous", "discrete", "string"}.intersection(types):
@@ -29,26 +30,25 @@ def recognizes(data: bytes) -> bool:
 
 def read(data: bytes, options: Options) -> Document:
     grid = split(data, sniff(data, 0, options.delimiter or ("\t" if b"\t" in data[:10_000] else None)))
-    if len(grid) < 2 or (flags := _flags(grid)) is None:
+    if len(rows := grid.head(3)) < 2 or (flags := _flags(rows)) is None:
         raise cut_short("of types with a line of flags below it")
-    names, types = grid.row(0), grid.row(1)
+    names, types = rows[0].cells, rows[1].cells
     while names and not names[-1]:
         names.pop()
     if not names or not all(names) or any(types[len(names) :]) or any(flags[len(names) :]):
-        raise malformed(grid.line(0), grid.raw(0).decode(), "one name for each type and flag")
-    rows = grid[3 if flags else 2 :]
-    rows.rectangular(len(names), "the header has")
+        raise malformed(grid.line(rows[0]), grid.raw(rows[0]), "one name for each type and flag")
+    body = rectangular(grid.at(rows[2 if flags else 1].stop), len(names), "the header has")
     fields = [_field(*cells) for cells in zip_longest(names, types, flags, fillvalue="") if cells[0]]
-    return Document(fields, rows, ("~",))
+    return Document(fields, body, ("~",))
 
 
-def _flags(grid: Grid) -> list[str] | None:
+def _flags(rows: list[Row]) -> list[str] | None:
     """The third line. It is no row of the grid where no column has a flag."""
-    if len(grid) < 3:
+    if len(rows) < 3:
         return []
-    cells = grid.row(2)
+    cells = rows[2].cells
     flagged = all(re.fullmatch(_FLAG, word) for flag in cells for word in _words(flag))
-    apart = grid.line(2) > grid.line(1) + 1
+    apart = rows[2].start > rows[1].stop
     return cells if flagged and not (apart and all(cells)) else [] if apart else None
 
 

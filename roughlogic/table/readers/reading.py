@@ -5,18 +5,18 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from roughlogic.runtime.errors import InputError, LimitError, one_of
 from roughlogic.runtime.output import PathLike
 from roughlogic.table.column import Name
+from roughlogic.table.origin import Origin
 from roughlogic.table.readers import formats, numerals, parquet, source, workbook
 from roughlogic.table.readers.columns import read_columns
+from roughlogic.table.readers.dialect import BLANKS
 from roughlogic.table.readers.document import Document, Field, Options, position
-from roughlogic.table.readers.grid import BLANKS
+from roughlogic.table.readers.grid import row_end
 from roughlogic.table.readers.meaning import Conventions
 from roughlogic.table.readers.spelling import tidy
-from roughlogic.table.table import LAST, Names, Origin, Table, listed
+from roughlogic.table.table import LAST, Names, Table, listed
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": BLANKS, "comma": ",", "semicolon": ";"}
 Roles = dict[str, Any]
@@ -89,7 +89,10 @@ def _delimiter(given: str | None) -> str | None:
 
 
 def _read(name: str, format: str | None, encoding: str | None, options: Options, roles: Roles) -> Table:
-    data = source.load(os.path.expanduser(name))
+    stored = source.stored(os.path.expanduser(name))
+    data = source.unpacked(stored)
+    packed = data is not stored
+    del stored
     format = format or formats.binary_format(data)
     found = "utf-8"
     if format not in ("excel", "parquet"):
@@ -107,26 +110,34 @@ def _read(name: str, format: str | None, encoding: str | None, options: Options,
         document = formats.TEXT[format].read(data if format == "csv" else source.plainly_spaced(data), options)
     if not encoding and not found.startswith("utf"):
         document.notes.append(f"The text was read as {found}. If it looks wrong, give --encoding (encoding=).")
-    fields, grid = document.fields, document.grid
+    fields, body = document.fields, document.body
     roles, aside = _roles(fields, roles)
     rules = _conventions(options, document, aside)
     mark = options.decimal or (rules.usual_mark() if rules.commas else None) or "."
     if mark == "," and not options.decimal:
         document.notes.append("Commas in numbers were read as decimal commas.")
-    columns = read_columns(grid, fields, aside, rules, mark)
+    columns = read_columns(body, fields, aside, rules, mark)
     origin = Origin(
         name,
         (*rules.missing, *sorted(rules.gaps)),
         {field.name: field.preference for field in fields if field.preference},
         (*document.notes, *rules.notes()),
-        grid.dialect.delimiter,
+        body.grid.dialect.delimiter,
         mark,
         found,
         document.header,
         tuple(dict.fromkeys([*options.values, *_declared_words(fields, rules)])),
         format,
+        newline="\n" if format == "excel" else _newline(data),
+        first_unnamed=document.first_unnamed,
+        cells_only=document.cells_only and format == "csv" and not packed,
     )
     return Table.of_columns(columns, origin=origin, **roles)
+
+
+def _newline(data: bytes) -> str:
+    end = row_end(data, 0, 0)
+    return "\r\n" if data.endswith(b"\r\n", 0, end) else chr(data[end - 1])
 
 
 def _read_parquet(name: str, data: bytes, options: Options, roles: Roles) -> Table:
@@ -175,16 +186,16 @@ def _conventions(options: Options, document: Document | None, aside: set[int]) -
 
     @cache
     def usual_mark() -> str | None:
-        if document is None or b"," not in document.grid.data:
+        if document is None or b"," not in document.body.grid.data:
             return None
-        used = np.array([at for at in range(len(document.fields)) if at not in aside][:500], int)
-        sample = document.grid[: 50_000 // max(len(used), 50)].sample(used)
+        used = [at for at in range(len(document.fields)) if at not in aside][:500]
+        rows = document.body.grid.head(50_000 // max(len(used), 50))
         return numerals.decimal_mark(
             [text for text in set(tidy(cells)) if text not in missing and not numerals.is_gap(text)]
-            for cells in sample.tolist()
+            for cells in ([row.cells[at] for row in rows] for at in used)
         )
 
-    commas = document is not None and document.grid.dialect.delimiter != ","
+    commas = document is not None and document.body.grid.dialect.delimiter != ","
     return Conventions(missing, options.values, options.spelling, options.decimal, commas, usual_mark)
 
 

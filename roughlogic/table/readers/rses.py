@@ -3,6 +3,7 @@
 import re
 
 from roughlogic.runtime.errors import InputError
+from roughlogic.table.readers.dialect import BLANKS
 from roughlogic.table.readers.document import (
     Document,
     Field,
@@ -11,9 +12,9 @@ from roughlogic.table.readers.document import (
     cut_short,
     lines,
     malformed,
+    unquoted,
     without_comments,
 )
-from roughlogic.table.readers.grid import BLANKS, Dialect
 
 
 def read(data: bytes, options: Options) -> Document:
@@ -25,16 +26,16 @@ def read(data: bytes, options: Options) -> Document:
         elif not counts and text.upper().startswith("TABLE"):
             continue
         elif found := re.fullmatch(r"(?i)(.+?)\s+(?:symbolic|(numeric)(?:\s+\d+)?)", text):
-            name = Dialect(apostrophes=True).unquote(found[1])
+            name = unquoted(found[1])
             fields.append(Field(name, "numeric" if found[2] else "nominal"))
         else:
             raise malformed(number, text, "'name symbolic', 'name numeric 2' or 'OBJECTS 10'")
         if "OBJECTS" in counts:
             _check_count("ATTRIBUTES", counts, len(fields))
             data = without_comments(data, end, b"%")
-            grid = body(data, end, len(fields), options, BLANKS + ",", quoting=True)
-            _check_count("OBJECTS", counts, len(grid))
-            return Document(fields, grid, ("MISSING", "NULL"))
+            rows = body(data, end, len(fields), options, BLANKS + ",", quoting=True)
+            _check_count("OBJECTS", counts, len(rows))
+            return Document(fields, rows, ("MISSING", "NULL"))
     raise cut_short("OBJECTS")
 
 

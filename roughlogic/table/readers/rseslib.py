@@ -2,6 +2,7 @@ r"""Rseslib's own format: one line an attribute between \beginheader and \endhea
 
 import re
 
+from roughlogic.table.readers.dialect import BLANKS
 from roughlogic.table.readers.document import (
     Document,
     Field,
@@ -13,7 +14,6 @@ from roughlogic.table.readers.document import (
     malformed,
     without_comments,
 )
-from roughlogic.table.readers.grid import BLANKS
 
 _KEYWORDS = ("conditional", "decision", "text", "skip", "numeric", "nominal")
 
@@ -23,8 +23,8 @@ def read(data: bytes, options: Options) -> Document:
     missing: list[str] = []
     for number, text, end in lines(data, "#"):
         if text.startswith("\\e") and fields:
-            grid = body(without_comments(data, end, b"#"), end, len(fields), options, BLANKS + ",")
-            return Document(fields, grid, tuple(missing))
+            rows = body(without_comments(data, end, b"#"), end, len(fields), options, BLANKS + ",")
+            return Document(fields, rows, tuple(missing))
         if text.startswith("\\"):
             continue
         declaration, _, values = text.partition("{")

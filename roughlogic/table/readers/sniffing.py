@@ -4,7 +4,8 @@ import re
 from collections import Counter
 
 from roughlogic.runtime.errors import InputError
-from roughlogic.table.readers.grid import BLANKS, Dialect, Grid, split
+from roughlogic.table.readers.dialect import BLANKS, Dialect
+from roughlogic.table.readers.grid import Row, split
 
 _SAMPLE = 1 << 14
 
@@ -37,14 +38,14 @@ def sniff(data: bytes, start: int, delimiter: str | None) -> Dialect:
 
     def fit(mark: str) -> tuple[float, int]:
         try:
-            grid = split(data, dialect(mark), start, start + len(sample))
+            head = list(split(data, dialect(mark), start, start + len(sample) - 1))
         except InputError:
             return 0, 0
-        width = usual_width(grid)
-        share = float((grid.widths == width).mean()) if width > 1 else 0
+        width = usual_width(head)
+        share = sum(len(row.cells) == width for row in head) / len(head) if width > 1 else 0
         if mark == BLANKS and (share <= 0.5 or _more_than_padding(rows)):
             return 0, 0
-        padded = mark == "\t" and 2 * len(re.findall(rb"[,;] *\t|\t[,;]", rows)) > len(grid)
+        padded = mark == "\t" and 2 * len(re.findall(rb"[,;] *\t|\t[,;]", rows)) > len(head)
         return 0 if padded else share, width if separating and mark != BLANKS else 0
 
     fits = {mark: fit(mark) for mark in marks}
@@ -58,7 +59,7 @@ def _more_than_padding(rows: bytes) -> bool:
     return 2 * sum(bool(re.search(rb"[;|]|,(?!\d)|(?<!\d),", line)) for line in lines) > len(lines)
 
 
-def usual_width(grid: Grid) -> int:
+def usual_width(rows: list[Row]) -> int:
     """The commonest number of cells in the first rows. Titles and comments, with one cell, do not count."""
-    widths = Counter(width for width in grid.widths[:200].tolist() if width > 1)
+    widths = Counter(len(row.cells) for row in rows[:200] if len(row.cells) > 1)
     return max(widths, key=widths.__getitem__, default=1)

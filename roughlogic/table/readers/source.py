@@ -5,11 +5,11 @@ import gzip
 import io
 import os
 import zlib
-from itertools import islice
+from itertools import filterfalse, islice
 
 from roughlogic.runtime.errors import InputError, LimitError, unknown
 
-MAX_BYTES = 2_000_000_000  # An offset into the file fits 31 bits.
+MAX_BYTES = 2_000_000_000
 MAX_COLUMNS = 1_000_000
 MAX_CELLS = 500_000_000
 
@@ -20,23 +20,28 @@ _LIKELY += ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 def load(path: str) -> bytes:
     """The bytes of a local file, unpacked if it is gzip."""
+    return unpacked(stored(path))
+
+
+def stored(path: str) -> bytes:
     try:
         with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size
             check_bytes(size)
-            data = file.read() if size else _bounded(file)
-        if data.startswith(b"\x1f\x8b"):
-            with gzip.open(io.BytesIO(data)) as packed:
-                data = _bounded(packed)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"The gzip file is damaged ({error}). Pack or download it again.") from error
+            return file.read() if size else _bounded(file)
     except FileNotFoundError as error:
         cure = "Only local files are read, so download it first." if "://" in path else "Check the path."
         raise InputError(f"There is no such file. {cure}") from error
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"It cannot be read ({reason}). Name a readable file.") from error
-    return data
+
+
+def unpacked(data: bytes) -> bytes:
+    try:
+        return _bounded(gzip.open(io.BytesIO(data))) if data.startswith(b"\x1f\x8b") else data
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"The gzip file is damaged ({error}). Pack or download it again.") from error
 
 
 def _bounded(stream: io.BufferedIOBase) -> bytes:
@@ -85,14 +90,18 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def _encoding(data: bytes) -> str:
-    if b"\0" not in data[:100] and (data.isascii() or len(data.decode(errors="ignore").encode()) == len(data)):
+    # Rows of plain ASCII would drown a header of three Chinese words. UTF-16, with its NULs, cannot be cut into lines.
+    telling = islice(filterfalse(bytes.isascii, io.BytesIO(b"" if data.isascii() else data)), 1000)
+    if not (sample := data if b"\0" in data[:100] else b"".join(telling)):
         return "utf-8"
     import chardet
 
-    # Rows of plain ASCII would drown a header of three Chinese words.
-    telling = (line for line in io.BytesIO(data) if not line.isascii())
-    sample = data[:100_000] if b"\0" in data[:100] else b"".join(islice(telling, 1000))
     return chardet.detect(sample, include_encodings=_LIKELY)["encoding"] or "utf-8"
+
+
+def excerpt(text: str) -> str:
+    """Enough of a user's text to find it by."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
 def line_at(data: bytes, offset: int) -> int:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Hashable, Sequence
 
 from roughlogic.table.readers import dates
-from roughlogic.table.readers.grid import excerpt
+from roughlogic.table.readers.source import excerpt
 
 KEEP = "--spelling keep (spelling='keep')"
 

@@ -11,8 +11,9 @@ from typing import Any
 from roughlogic.runtime.errors import InputError, require
 from roughlogic.table.readers import source
 from roughlogic.table.readers.delimited import of_grid
+from roughlogic.table.readers.dialect import Dialect
 from roughlogic.table.readers.document import Document, Options, position
-from roughlogic.table.readers.grid import Dialect, split
+from roughlogic.table.readers.grid import Grid
 
 _DAMAGED_ZIP = zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError
 _CELL_COST = 10  # A cell of a sheet takes about this many times the memory of a cell of text.
@@ -36,8 +37,8 @@ def read(data: bytes, options: Options) -> Document:
     except (calamine.CalamineError, *_DAMAGED_ZIP) as error:
         raise InputError(f"It cannot be read as a workbook ({error}). Save it again, or as CSV.") from error
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    document = of_grid(split(source.as_utf8(text.getvalue().encode(), "utf-8")[0], Dialect()), options)
+    csv.writer(text).writerows(rows)
+    document = of_grid(Grid(source.as_utf8(text.getvalue().encode(), "utf-8")[0], Dialect()), options)
     if len(sheets) > 1:
         others = ", ".join(repr(sheet.name) for sheet in sheets[1:])
         document.notes.append(f"Read the sheet {sheets[0].name!r}. For {others}, give --sheet (sheet=).")

@@ -1,0 +1,67 @@
+"""Other ways to quote and space cells, rewritten as standard CSV with the same line numbers.
+
+pandas and the csv module know one quote mark, and both can read a stray one without a word.
+"""
+
+import re
+from dataclasses import dataclass
+
+from roughlogic.runtime.errors import InputError
+from roughlogic.table.readers.source import excerpt, line_at
+
+BLANKS = " "  # As a delimiter: any run of spaces and tabs.
+PADDING = " \t\r\n"
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str = ","
+    apostrophes: bool = False  # Whether ' quotes a cell, as " does.
+    backslashes: bool = False  # Whether \ hides the next character inside quotes.
+
+    def texts(self, cells: list[str]) -> list[str]:
+        """Cells as a library split them, without their padding and escapes."""
+        if self.backslashes and "\\" in "".join(cells):
+            cells = [re.sub(r"(?s)\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), cell) for cell in cells]
+        return [cell.strip(PADDING) for cell in cells]
+
+    def standard(self, data: bytes, start: int) -> bytes:
+        """The data, in which every " from `start` on opens a cell, closes it, or is doubled inside it."""
+        ends = re.escape(b" \t" if self.delimiter == BLANKS else self.delimiter.encode()) + b"\r\n"
+        foreign = (self.apostrophes and b"'" in data) or (self.backslashes and b"\\" in data)
+        regular = rb'(?:[^"]*+(?<![^%b])(?:"[^"]*+")++(?=[%b]))*+[^"]*+' % (ends, ends)
+        if foreign or (b'"' in data and not re.compile(regular).fullmatch(data, start)):
+            data = data[:start] + self._requoted(data, start, ends)
+        return data[:start] + _single_spaced(data[start:]) if self.delimiter == BLANKS else data
+
+    def _requoted(self, data: bytes, start: int, ends: bytes) -> bytes:
+        marks, escape = b"\"'" if self.apostrophes else b'"', rb"\\" * self.backslashes
+        inside = rb"%c(?:[^%c%b]++|%c%c" + rb"|\\." * self.backslashes + rb")*+%c"
+        quoted = b"|".join(inside % (mark, mark, escape, mark, mark, mark) for mark in marks)
+        pad = rb"(?:(?![%b])[ \t])*+" % ends
+        cell = rb'(?s)(?<![^%b])%b(?:(%b)%b|([%b])|(?=[^%b"%b]*+["%b]))([^%b]*+)'
+
+        def rewrite(found: re.Match[bytes]) -> bytes:
+            enclosed, unclosed, rest = found.groups(b"")
+            if unclosed or (rest and re.search(b"[%b]" % ends, enclosed)):
+                at = start + found.start()
+                raise InputError(
+                    f"Line {line_at(data, at)} has a stray quote, which opens a cell and does not close it: "
+                    f"{excerpt(data[at : at + 200].splitlines()[0].decode(errors='ignore').strip())}. "
+                    "Delete it, or close it."
+                )
+            if rest:  # The quotes are part of the text, as in 6" or "Big" Joe.
+                text = found[0].replace(b"\\", b"\\\\") if self.backslashes else found[0]
+            else:
+                text = enclosed[1:-1].replace(enclosed[:1] * 2, enclosed[:1])
+            return b'"%b"' % text.replace(b'"', b'""')
+
+        return re.sub(cell % (ends, pad, quoted, pad, marks, ends, escape, escape, ends), rewrite, data[start:])
+
+
+def _single_spaced(rows: bytes) -> bytes:
+    parts = rows.split(b'"')  # Every other part is outside quotes.
+    lines = b"\0".join(parts[::2]).splitlines()
+    parts[::2] = b"".join(b" ".join(line.split()) + b"\n" for line in lines).split(b"\0")
+    return b'"'.join(parts)
