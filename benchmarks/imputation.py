@@ -72,9 +72,7 @@ def growth():
             frame = pd.DataFrame(chance.integers(0, values, (rows, columns))).assign(d=np.arange(rows) % 3)
             frame = frame.mask(chance.random(frame.shape) < 0.05)
             times.append(best(lambda frame=frame: rl.impute(frame))[0])
-        print(
-            f"{columns} columns of {values:,} values: 20,000 rows {times[0]:.2f} s, 200,000 {times[1]:.2f} s"
-        )
+        print(f"{columns} columns of {values:,} values: 20,000 rows {times[0]:.2f} s, 200,000 {times[1]:.2f} s")
 
 
 if __name__ == "__main__":

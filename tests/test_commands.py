@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pandas as pd
 import pytest
@@ -140,17 +139,32 @@ def test_a_time_limit_is_status_3(endless, command):
         assert len(ran.json()["reducts"]) == ran.json()["count"]
 
 
-def test_ctrl_c_leaves_a_whole_file_marked_incomplete(endless, tmp_path):
-    arguments = [sys.executable, "-m", "roughlogic", "reducts", endless, "--output", tmp_path / "out.json"]
+def test_ctrl_c_is_status_130(endless):
+    arguments = [sys.executable, "-m", "roughlogic", "reducts", endless, "--count"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        assert any("Searching" in line or "Checking" in line for line in process.stderr)
-        time.sleep(0.1)
-        assert not (tmp_path / "out.json").exists()
-        process.send_signal(signal.SIGINT)
-        printed, errors = process.communicate(timeout=60)
+        try:
+            assert any("Searching" in line or "Checking" in line for line in process.stderr)
+            process.send_signal(signal.SIGINT)
+            printed, errors = process.communicate(timeout=60)
+        finally:
+            process.kill()
     assert (process.returncode, "INCOMPLETE" in printed, "Traceback" in errors) == (130, True, False)
-    saved = json.loads((tmp_path / "out.json").read_text())
+
+
+def test_ctrl_c_while_writing_leaves_a_whole_file_marked_incomplete(endless, tmp_path, monkeypatch):
+    output, tally = tmp_path / "out.json", saving.tally
+
+    def pressing(found):
+        assert not output.exists()
+        monkeypatch.setattr(saving, "tally", tally)
+        signal.raise_signal(signal.SIGINT)
+        return tally(found)
+
+    monkeypatch.setattr(saving, "tally", pressing)
+    assert run("reducts", endless, "--output", output).status == 130
+    saved = json.loads(output.read_text())
     assert (saved["complete"], saved["count"]) == (False, len(saved["reducts"]))
+    assert saved["count"] > 0
 
 
 @pytest.mark.parametrize(

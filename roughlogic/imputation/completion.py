@@ -82,7 +82,5 @@ def _completed(table: Table, grid: Grid, made: Proposals) -> Table:
         rows, places = grid.members(made.rows[mine])
         codes, choices = np.unique(made.codes[mine], return_inverse=True)
         values = domain.values(codes)
-        columns[domain.column.name] = filled(
-            domain.column, rows, values, choices[places], table.origin.decimal
-        )
+        columns[domain.column.name] = filled(domain.column, rows, values, choices[places], table.origin.decimal)
     return table.replace(list(columns.values()))

@@ -70,9 +70,7 @@ class Similarity:
         """The matrix of R, in fractions."""
         objects = self._table.objects
         if len(objects) > MAX_MATRIX:
-            raise LimitError(
-                f"The matrix is for tables of up to {MAX_MATRIX:,} rows. Use value() or most_similar()."
-            )
+            raise LimitError(f"The matrix is for tables of up to {MAX_MATRIX:,} rows. Use value() or most_similar().")
         places, products = pd.factorize(self._vagueness)
         shares = np.array([Fraction(1, product) for product in products])
         matrix = np.full((len(objects), len(objects)), Fraction(0))
@@ -106,9 +104,7 @@ class Similarity:
         return found
 
 
-def similarity(
-    table: Any, *, bins: int | None = None, missing: Spellings = (), values: Spellings = ()
-) -> Similarity:
+def similarity(table: Any, *, bins: int | None = None, missing: Spellings = (), values: Spellings = ()) -> Similarity:
     """Inspect the valued similarity, the missing-attribute sets and the most similar objects of a table.
 
     R(x, y) is the product over the conditions of 1 (known and equal), 0 (known and different), 1/|V_a|

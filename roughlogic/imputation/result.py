@@ -121,9 +121,7 @@ class Imputation:
 
     def summary(self) -> str:
         guessed = int(self.fills.by_fallback.sum())
-        share = f"{float(self.fallback_share):.1%}" + (
-            "" if self.table.frequency is None else " by frequency"
-        )
+        share = f"{float(self.fallback_share):.1%}" + ("" if self.table.frequency is None else " by frequency")
         lines = [
             f"Filled {_count(len(self.fills), 'cell')} by {self.method}: {len(self.fills) - guessed:,} from "
             f"donors in {_count(self.rounds, 'round')}, {guessed:,} by the fallback ({share})."
@@ -131,9 +129,7 @@ class Imputation:
         if self.stopped:
             lines.insert(0, f"INCOMPLETE: stopped early ({self.stopped}).")
         if self.table.decisions:
-            lines.append(
-                f"Conflicts: {_tally(self.conflicts_before)} before, {_tally(self.conflicts)} after."
-            )
+            lines.append(f"Conflicts: {_tally(self.conflicts_before)} before, {_tally(self.conflicts)} after.")
         if self.binned:
             lines.append(f"Compared in bins: {', '.join(map(str, self.binned))}.")
         if self.empty_columns:

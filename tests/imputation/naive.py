@@ -94,9 +94,7 @@ def complete(given, m, method, fallback=True):
             if None not in rows[x][part]:
                 continue
             if part == decision:
-                modes = [
-                    by_frequency(seen[a])[0] if rows[x][a] is None else rows[x][a] for a in range(m, width)
-                ]
+                modes = [by_frequency(seen[a])[0] if rows[x][a] is None else rows[x][a] for a in range(m, width)]
                 options = [list(option) for option in classes if not differ(option, rows[x][m:])] or [modes]
             else:
                 options = [[value] for value in candidates(seen[part.start])]

@@ -18,9 +18,7 @@ def tables(draw, decisions=(0, 1, 1, 1, 2)):
     m, count = chance.randint(1, 5), chance.choice([2, 5, 9, 16, 40])
     pools = chance.choices(POOLS, k=m) + chance.choices([["p", "q"], [1, 2, 9]], k=chance.choice(decisions))
     share = chance.choice([0.1, 0.25, 0.5])
-    rows = [
-        [None if chance.random() < share else chance.choice(pool) for pool in pools] for _ in range(count)
-    ]
+    rows = [[None if chance.random() < share else chance.choice(pool) for pool in pools] for _ in range(count)]
     for column, pool in enumerate(pools):
         chance.choice(rows)[column] = chance.choice(pool)
     return rows, m

@@ -96,9 +96,7 @@ def test_the_most_similar_for_a_cell_are_its_donors():
 def test_the_search_in_many_batches_finds_what_all_pairs_do(values, monkeypatch):
     monkeypatch.setattr(tolerant, "PAIRS", 50)
     chance = np.random.default_rng(values)
-    rows = np.where(chance.random((3000, 6)) < 0.3, -1, chance.integers(0, values, (3000, 6))).astype(
-        np.int32
-    )
+    rows = np.where(chance.random((3000, 6)) < 0.3, -1, chance.integers(0, values, (3000, 6))).astype(np.int32)
     queries = rows[:1500]
     expected = ((queries[:, None] == rows) | (queries[:, None] < 0) | (rows < 0)).all(axis=2)
     met = np.zeros(expected.shape, int)
@@ -152,7 +150,4 @@ def test_a_joint_decision_is_filled_as_one(method):
 def test_real_tables_match_the_naive_reading(data):
     frame = pd.read_csv(data / "tables" / "vote.csv", na_values="?").head(120)
     for method in ["similarity", "roustida"]:
-        assert (
-            rows_of(rl.impute(frame, method).table.to_frame())
-            == naive.complete(rows_of(frame), 16, method)[0]
-        )
+        assert rows_of(rl.impute(frame, method).table.to_frame()) == naive.complete(rows_of(frame), 16, method)[0]

@@ -7,9 +7,7 @@ import pandas as pd
 
 def test_the_experiment_on_tables_whose_columns_follow_the_decision(examples, tmp_path, monkeypatch, capsys):
     classes = np.arange(60) % 3
-    frame = pd.DataFrame(
-        {"a": np.array(list("xyz"))[classes], "b": classes * 100 + np.arange(60), "d": classes}
-    )
+    frame = pd.DataFrame({"a": np.array(list("xyz"))[classes], "b": classes * 100 + np.arange(60), "d": classes})
     (tmp_path / "tables").mkdir()
     for name in ["echocardiogram-labelled", "hepatitis", "vote"]:
         frame.to_csv(tmp_path / "tables" / f"{name}.csv", index=False)

@@ -20,9 +20,7 @@ SHOWN = 8  # Donors of a fill, and objects of a conflict. JSON has them all.
 def command(
     table: TableArgument,
     path: Path,
-    method: Annotated[
-        str, typer.Option("--method", metavar="NAME", help="similarity or roustida.")
-    ] = "similarity",
+    method: Annotated[str, typer.Option("--method", metavar="NAME", help="similarity or roustida.")] = "similarity",
     fallback: Annotated[
         bool, typer.Option("--fallback/--no-fallback", help="Give the mode or mean to cells with no donors.")
     ] = True,
@@ -31,9 +29,7 @@ def command(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write the table here as CSV, and list the fills."
-        ),
+        typer.Option("--output", "-o", metavar="FILE", help="Write the table here as CSV, and list the fills."),
     ] = None,
     timeout: Timeout = None,
     json: Json = False,
@@ -93,9 +89,7 @@ def _show_details(result: Imputation) -> None:
 
     if result.fills:
         show()
-        show_table(
-            ["object", "attribute", "value", "round", "source"], map(line, result.fills, result.fills.rows)
-        )
+        show_table(["object", "attribute", "value", "round", "source"], map(line, result.fills, result.fills.rows))
     if result.conflicts:
         show("".join(f"\nConflict: objects {_some(conflict.objects)}" for conflict in result.conflicts))
 
