@@ -4,11 +4,10 @@ import os
 import subprocess
 import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
 import peers
-from harness import best, data_folder, heading, in_process, row
+from harness import best, data_folder, first_call, heading, in_process, row
 
 import roughlogic as rl
 
@@ -29,17 +28,17 @@ def main():
         table = rl.read_table(tables / f"{name}.csv")
         peer, count = peers.yardstick(data, name)
         if target == 1:
-            ours, counted = best(partial(rl.count_reducts, table, jobs=1))
+            ours, counted = first_call(rl.count_reducts, table, jobs=1)
             assert counted.count == count
             row("count, against the yardstick", name, ours, peer, 1)
-        ours, found = best(partial(rl.reducts, table, jobs=1))
+        ours, found = first_call(rl.reducts, table, jobs=1)
         assert len(found) == count
         row("list, against the yardstick's count", name, ours, peer, 1 / 3 if target == 1 else target)
         if name == "lung-cancer":
             row(
                 "count on two cores, against the yardstick",
                 name,
-                best(partial(rl.count_reducts, table, jobs=2))[0],
+                first_call(rl.count_reducts, table, jobs=2)[0],
                 peer,
                 1.7,
             )
@@ -53,13 +52,13 @@ def main():
         "adult": 2,
     }.items():
         peer, count = peers.hpivalid(tables / f"{name}.csv")
-        ours, found = best(partial(rl.reducts, rl.read_table(tables / f"{name}.csv", decision=None), jobs=1))
+        ours, found = first_call(rl.reducts, rl.read_table(tables / f"{name}.csv", decision=None), jobs=1)
         assert len(found) == count
         row("list with no decision, against HPIValid", name, ours, peer, target)
 
     for name in ("flags", "sponge"):
         table = rl.read_table(tables / f"{name}.csv")
-        ours, found = best(partial(rl.reducts, table, "sat"))
+        ours, found = first_call(rl.reducts, table, "sat")
         runs = {mode: peers.pysat(rl.discernibility(table), mode, True, 5 + 4 * ours) for mode in peers.HITMAN_MODES}
         (peer, count), mode = min((run, mode) for mode, run in runs.items() if run)
         assert len(found) == count

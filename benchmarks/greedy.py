@@ -2,11 +2,10 @@
 
 import os
 import tracemalloc
-from functools import partial
 
 import peers
 from generated import planted
-from harness import best, data_folder, heading, row
+from harness import data_folder, first_call, heading, row
 
 import roughlogic as rl
 
@@ -21,12 +20,12 @@ def main():
         peer, sizes = peers.scikit_rough(os.environ["SCIKIT_ROUGH_PYTHON"], tables / f"{name}.csv")
         table = rl.read_table(tables / f"{name}.csv")
         for measure in MEASURES:
-            ours, found = best(partial(rl.greedy_reduct, table, measure))
+            ours, found = first_call(rl.greedy_reduct, table, measure)
             row(f"greedy by {measure}, size {found.size}", name, ours, peer, 5)
         notes.append(f"scikit-rough's sizes on {name}: {sizes}")
     for rows in (100_000, 1_000_000):
         table = rl.Table(planted(rows))
-        seconds = best(partial(rl.greedy_reduct, table))[0]
+        seconds = first_call(rl.greedy_reduct, table)[0]
         tracemalloc.start()
         rl.greedy_reduct(table)
         notes.append(f"{rows:,} generated rows: {seconds:.3g} s, {tracemalloc.get_traced_memory()[1] / 2**20:.0f} MB")

@@ -54,3 +54,14 @@ def row(job, table, ours, peer, target):
     ratio = peer / ours
     met = "yes" if ratio >= target else "NO"
     print(f"| {job} | {table} | {ours:.3g} s | {peer:.3g} s | {ratio:.2f} | {target:.3g} | {met} |", flush=True)
+
+
+def first_call(function, table, *arguments, repeat=5, **options):
+    """`best` of `function(table, ...)`, each time on an encoded table on which nothing has yet been computed."""
+
+    def fresh():
+        copy = table.replace()
+        assert len(copy.codes) == len(table.attributes)
+        return (copy,)
+
+    return best(lambda copy: function(copy, *arguments, **options), repeat, fresh)

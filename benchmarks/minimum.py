@@ -1,9 +1,7 @@
 """Proven minimum reducts from a table, against plain RC2 and Hitman given the full absorbed CNF."""
 
-from functools import partial
-
 import peers
-from harness import best, data_folder, heading, row
+from harness import data_folder, first_call, heading, row
 
 import roughlogic as rl
 
@@ -22,7 +20,7 @@ def main():
         "sonar": near,
     }.items():
         table = rl.read_table(tables / f"{name}.csv")
-        ours, found = best(partial(rl.minimum_reduct, table, jobs=1, relation=relation))
+        ours, found = first_call(rl.minimum_reduct, table, jobs=1, relation=relation)
         function = rl.discernibility(table, relation=relation)
         runs = [run for mode in ("rc2", "sorted") if (run := peers.pysat(function, mode, False, PATIENCE))]
         assert all(size == found.size for _, size in runs)
@@ -30,7 +28,7 @@ def main():
         row(job, name, ours, min(runs)[0] if runs else PATIENCE, 2)
     for name, relation in {"colon": near, "leukemia": near, "splice": None}.items():
         table = rl.read_table(tables / f"{name}.csv")
-        seconds, found = best(partial(rl.minimum_reduct, table, timeout=PATIENCE, relation=relation), 1)
+        seconds, found = first_call(rl.minimum_reduct, table, timeout=PATIENCE, relation=relation, repeat=1)
         notes.append(f"{name}, all cores: size {found.size}, lower bound {found.lower_bound}, after {seconds:.3g} s")
     print("", *notes, sep="\n")
 

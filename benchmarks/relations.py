@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from generated import ordered
-from harness import best, data_folder, heading, in_process, load_module, row
+from harness import best, data_folder, first_call, heading, in_process, load_module, row
 
 import roughlogic as rl
 
@@ -21,7 +21,7 @@ def main():
     heading()
     for name, target in {"wdbc": 10, "segment": 10, "spambase": 20}.items():
         table = rl.read_table(data / "tables" / f"{name}.csv")
-        ours = best(partial(rl.discernibility, table, relation=near, preserve="pairwise"), 15)[0]
+        ours = first_call(rl.discernibility, table, relation=near, preserve="pairwise", repeat=15)[0]
         row(
             "neighborhood clauses",
             name,
@@ -29,10 +29,10 @@ def main():
             best(partial(baselines.neighborhood_clauses, *arrays(table), EPSILON))[0],
             target,
         )
-        ours = best(partial(rl.disrs, table, EPSILON), 15)[0]
+        ours = first_call(rl.disrs, table, EPSILON, repeat=15)[0]
         row("DISRS", name, ours, best(partial(baselines.disrs, *arrays(table), EPSILON))[0], target)
     table = rl.read_table(data / "tables" / "leukemia.csv")
-    ours = best(partial(rl.greedy_reduct, table, relation=near))[0]
+    ours = first_call(rl.greedy_reduct, table, relation=near)[0]
     row(
         "greedy by neighborhood dependency",
         "leukemia",
@@ -43,10 +43,10 @@ def main():
 
     table, relation, name = rl.Table(ordered(10_000)), rl.Dominance(ALPHA), "10,000 × 12, generated"
     peer, value = best(partial(baselines.modified_granularity, *arrays(table), ALPHA))
-    ours, exact = best(partial(rl.modified_granularity, table, relation=relation))
+    ours, exact = first_call(rl.modified_granularity, table, relation=relation)
     assert abs(value - exact) < 1e-12
     row("modified granularity", name, ours, peer, 20)
-    ours = best(partial(rl.greedy_reduct, table, "modified-granularity", relation=relation))[0]
+    ours = first_call(rl.greedy_reduct, table, "modified-granularity", relation=relation)[0]
     row("the whole heuristic reduct, against that one call", name, ours, peer, 1)
 
     _, peak = in_process(f"import roughlogic as rl; rl.disrs(rl.read_table({str(data / 'tables' / 'letter.csv')!r}))")

@@ -19,7 +19,7 @@ def main():
     for rows in (100_000, 1_000_000):
         seconds, peak = in_process(
             HEAD + f"table = rl.Table(generated.planted({rows}))\n"
-            "seconds, found = harness.best(lambda: rl.reducts(table))\n"
+            "seconds, found = harness.first_call(rl.reducts, table)\n"
             "assert len(found) == generated.PLANTED_REDUCTS\nprint(seconds)"
         )
         print(f"| all reducts of {rows:,} rows × 30, planted | {float(seconds):.3g} s | {peak:.0f} MB |")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -147,8 +148,9 @@ class TableProblem(Problem):
         least = rows - isinstance(self.space, Partitions)  # There, one missing cell is one more unique value.
         return [
             column.name
-            for column in table.conditions
-            if (by_equality or (column.labels.dtype.hasobject and column.order is None and not column.numeric))
+            for column, measured in zip(table.conditions, repeat(False) if by_equality else table.measured)
+            if not measured
+            and (by_equality or (column.order is None and not column.numeric))
             and len(column.labels) >= least
             and (len(column.labels) == rows or column.codes.min() == MISSING)
         ]

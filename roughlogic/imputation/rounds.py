@@ -71,10 +71,7 @@ def _ask(
     if not len(queries):
         return NONE
     rows = grid.cells[donors]
-    if by_similarity:
-        ranks = ranked(vagueness(rows[:, grid.conditions], grid.sizes))
-    else:
-        ranks = np.zeros(len(rows), np.int64)
+    ranks = ranked(vagueness(rows[:, grid.conditions], grid.sizes)) if by_similarity else np.zeros(len(rows), np.int64)
     found = propose(grid.cells[queries], wanted[queries], rows, ranks, len(grid.domains))
     return replace(found, rows=queries[found.rows], donors=donors.astype(np.int32)[found.donors])
 

@@ -6,7 +6,7 @@ bitset of those whose same byte is a subset of it, so a test is one AND of a vec
 
 import numpy as np
 
-from roughlogic.logic.sets import deal_by_size, sizes, union
+from roughlogic.logic.sets import by_size, union
 from roughlogic.runtime.budget import spend
 from roughlogic.runtime.intrinsics import (
     ALL,
@@ -29,9 +29,7 @@ _INDEXED_BYTES = 32  # The table then stays in cache. Wider clauses have their o
 
 def absorb(clauses: Array) -> Array:
     """The minimal clauses, each once, by ascending size."""
-    rest = np.empty(clauses.shape, np.uint64)
-    counts = np.bincount(sizes(clauses))
-    deal_by_size(np.ascontiguousarray(clauses), np.cumsum(counts) - counts, rest)
+    rest = by_size(clauses)
     kept = 0
     while kept < len(rest):
         block = rest[kept : kept + BLOCK].copy()

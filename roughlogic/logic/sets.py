@@ -4,6 +4,7 @@ Variable v is bit v of the int, and bit v % 64 of word v // 64 of the row.
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 
@@ -96,14 +97,20 @@ def renamed(sets: Array, names: Array, width: int) -> Array:
     return out
 
 
+def by_size(sets: Array) -> Array:
+    """The family by ascending size, and otherwise in its order."""
+    out, counts = np.empty(sets.shape, np.uint64), np.bincount(sizes(sets))
+    _deal(np.require(sets, requirements=["C", "W"]), np.cumsum(counts) - counts, out)
+    return out
+
+
 def canonical(sets: Array) -> Array:
     """The family by size, then in the lexicographic order of the variables' positions."""
-    keys = np.empty(sets.shape, np.uint64)
-    counts = np.bincount(sizes(sets))
-    ends = np.cumsum(counts)
-    deal_by_size(np.ascontiguousarray(sets), ends - counts, keys)
+    keys = by_size(sets)
+    ordered = sizes(keys)
+    ends = [0, *(np.flatnonzero(ordered[1:] != ordered[:-1]) + 1).tolist(), len(keys)]
     _flip(keys.reshape(-1))
-    for start, end in zip((ends - counts)[counts > 1].tolist(), ends[counts > 1].tolist()):
+    for start, end in pairwise(ends):
         if sets.shape[1] == 1:
             keys[start:end, 0].sort()
         else:  # Big-endian bytes compare as the words do.
@@ -114,7 +121,7 @@ def canonical(sets: Array) -> Array:
 
 
 @kernel
-def deal_by_size(sets: Array, places: Array, out: Array) -> None:
+def _deal(sets: Array, places: Array, out: Array) -> None:
     """A counting sort. `places[size]` is the row of `out` where the sets of that size start."""
     for k in range(len(sets)):
         size = 0

@@ -41,10 +41,9 @@ def disrs(table: Any, epsilon: Any = None, theta: Any = THETA, *, relation: Rela
         if not steps:
             steps.append(Step("start", None, parts[0].item(0), {}, names, chosen))
             least = steps[0].score - int(problem.slack * parts[0].item(0))
-        discerned = np.concatenate([part[1:] for part in parts])
-        if not len(kept) or discerned.max() < least:
+        discerned = np.concatenate([part[1:] for part in parts]) if parts[1:] else parts[0][1:]
+        if not len(kept) or discerned.item(best := int(discerned.argmax())) < least:
             break
-        best = int(discerned.argmax())
         gone, scores = kept.item(best), Scores(names, kept, discerned, int)
         kept, chosen = kept[kept != gone], chosen ^ 1 << gone
         steps.append(Step("remove", names[gone], discerned.item(best), scores, names, chosen))

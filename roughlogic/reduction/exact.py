@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from roughlogic.logic.sets import by_size
 from roughlogic.reduction.collecting import collect, limited
 from roughlogic.reduction.enumeration import Enumeration, Job, Options
 from roughlogic.reduction.functions import problem_of
@@ -58,7 +59,10 @@ class ReductStream(Iterator[Reduct]):
         self._job, self._ended = job, False
         self.names, self.budget = job.problem.names, job.budget
         self.batches = self._batches(limit)
-        self._reducts = chain.from_iterable(tuples(found, self.names) for found in self.batches)
+        self._reducts = chain.from_iterable(tuples(by_size(found), self.names) for found in self.batches)
+
+    def __iter__(self) -> Iterator[Reduct]:
+        return self._reducts
 
     def __next__(self) -> Reduct:
         return next(self._reducts)

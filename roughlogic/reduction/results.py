@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice, pairwise, repeat
 from typing import Any, overload
 
 import numpy as np
@@ -199,14 +199,19 @@ class MinimumReduct(Outcome):
 
 
 def tuples(sets: Array, names: Sequence[Name]) -> Iterator[Reduct]:
+    return chain.from_iterable(_runs(sets, names))
+
+
+def _runs(sets: Array, names: Sequence[Name]) -> Iterator[Iterator[Reduct]]:
     labels = np.fromiter(names, object, len(names))
     step = max(1, 2**18 // max(len(names), 1))
     for start in range(0, len(sets), step):
         some = sets[start : start + step]
         flat = labels[np.flatnonzero(unpack(some, len(names))) % max(len(names), 1)]
         counts = sizes(some)
-        if counts.min() == counts.max() > 0:
-            yield from zip(*flat.reshape(len(some), -1).T.tolist())
-        else:
-            items = iter(flat.tolist())
-            yield from [tuple(islice(items, count)) for count in counts.tolist()]
+        # Sets of one size that follow each other are made in one go.
+        ends, taken = [0, *(np.flatnonzero(counts[1:] != counts[:-1]) + 1).tolist(), len(some)], 0
+        for first, end in pairwise(ends):
+            size = counts.item(first)
+            columns = flat[taken : (taken := taken + size * (end - first))].reshape(end - first, size).T.tolist()
+            yield zip(*columns) if size else repeat((), end - first)

@@ -57,7 +57,7 @@ class Neighborhood(Relation):
         for column in table.conditions:
             if column.nominal or column.labels.dtype.kind in "iu":
                 continue
-            if column.labels.dtype == object:
+            if column.labels.dtype.hasobject:
                 refuse_stray_word(table, column, "declare the column nominal")
             for code in (0, len(column.labels) - 1) if len(column.labels) else ():
                 if column.labels.item(code) in (np.inf, -np.inf):
@@ -69,7 +69,7 @@ class Neighborhood(Relation):
 
     def epsilons(self, table: Table) -> list[Fraction | None]:
         """The ε of each attribute of a prepared table; None for those compared by equality."""
-        measured = _measured(table)
+        measured = table.measured
         if not isinstance(self.epsilon, Mapping | tuple):
             epsilon = exact(self.epsilon)
             return [epsilon if numeric else None for numeric in measured]
@@ -97,7 +97,7 @@ class Neighborhood(Relation):
         return intervals
 
     def notes(self, table: Table) -> tuple[str, ...]:
-        nominal = [name for name, numeric in zip(table.attributes, _measured(table)) if not numeric]
+        nominal = [name for name, numeric in zip(table.attributes, table.measured) if not numeric]
         return (f"Compared for equality, not by distance: {some(nominal)}.",) if nominal else ()
 
     def parameters(self) -> dict[str, Any]:
@@ -116,10 +116,6 @@ class Neighborhood(Relation):
     def __str__(self) -> str:
         radius = "ε by column" if isinstance(self.epsilon, dict | tuple) else f"ε = {float(self.epsilon):.15g}"
         return f"neighborhood ({'Euclidean ball, ' if self.metric == 'euclidean' else ''}{radius})"
-
-
-def _measured(table: Table) -> list[bool]:
-    return [column.numeric and not column.nominal for column in table.conditions]
 
 
 def _widen(intervals: Intervals, table: Table, numeric: list[int], epsilons: list[Any]) -> None:
@@ -160,17 +156,16 @@ def _reach(values: Array, attributes: Array, starts: Array, radii: Array, sure: 
     for k in range(len(attributes)):
         slot = starts[attributes[k]] + 1
         count = starts[attributes[k] + 1] - slot
-        integers = True
+        scale = _decimal_scale(values[first : first + count]) if radii[k, 1] >= 1 else 0.0
         for i in range(count):
-            mine[i] = value = values[u(first + i)]
-            integers &= (np.floor(value) == value) & (abs(value) < 2**30)
+            mine[i] = np.rint(values[u(first + i)] * scale) if scale else values[u(first + i)]
         for i in range(count, count + 4):
             mine[i] = np.nan
         first += count
         least, most, numerator, denominator = mine[0], mine[max(count - 1, 0)], radii[k, 0], radii[k, 1]
         epsilon = numerator / denominator
         radius, error = epsilon * most - epsilon * least, 2e-14 * (1 + epsilon) * max(abs(least), abs(most))
-        if integers and denominator >= 1:  # Whole numbers leave no doubt.
+        if scale:  # Whole numbers leave no doubt.
             radius, error = (numerator * (most - least)) // denominator + 0.5, 0.0
         end = 0
         for i in range(count):
@@ -184,6 +179,20 @@ def _reach(values: Array, attributes: Array, starts: Array, radii: Array, sure: 
             while mine[u(certain - 1)] >= mine[i] + (radius - error) and certain > i + 1:
                 certain -= 1
             sure[u(slot + i)] = certain
+
+
+@kernel
+def _decimal_scale(values: Array) -> float:
+    """A power of ten that makes these ascending values whole numbers below 2³⁰, or 0 if there is none."""
+    scale, largest = 1.0, max(-values[0], values[-1]) if len(values) else 0.0
+    while largest * scale < 2**30 and scale < 1e22:
+        inexact = 0
+        for i in range(len(values)):
+            inexact += np.rint(values[i] * scale) / scale != values[i]
+        if not inexact:
+            return scale
+        scale *= 10
+    return 0.0
 
 
 @kernel

@@ -162,6 +162,11 @@ class Table:
         return tuple(self._named[name] for name in self.attributes)
 
     @cached_property
+    def measured(self) -> tuple[bool, ...]:
+        """For each condition attribute, whether it holds numbers and is not declared nominal."""
+        return tuple([column.numeric and not column.nominal for column in self.conditions])
+
+    @cached_property
     def codes(self) -> Array:
         """The condition attributes' codes, attributes by rows."""
         codes = np.array([column.codes for column in self.conditions], np.int32).reshape(-1, len(self))
