@@ -10,6 +10,8 @@ from harness import data_folder, first_call, heading, row
 import roughlogic as rl
 
 MEASURES = ("dependency", "granularity", "entropy", "johnson")
+THEIRS = ("conflicts_count", "entropy", "gini_impurity")
+PATIENCE, START_UP = 45, 10  # Seconds.
 
 
 def main():
@@ -17,7 +19,10 @@ def main():
     heading()
     notes = []
     for name in ("letter", "connect-4", "fars"):
-        peer, sizes = peers.scikit_rough(os.environ["SCIKIT_ROUGH_PYTHON"], tables / f"{name}.csv")
+        python, path = os.environ["SCIKIT_ROUGH_PYTHON"], tables / f"{name}.csv"
+        runs = {measure: peers.scikit_rough(python, path, measure, PATIENCE + START_UP) for measure in THEIRS}
+        peer = min((run[0] for run in runs.values() if run), default=PATIENCE)
+        sizes = {measure: run[1] if run else "stopped unfinished" for measure, run in runs.items()}
         table = rl.read_table(tables / f"{name}.csv")
         for measure in MEASURES:
             ours, found = first_call(rl.greedy_reduct, table, measure)

@@ -1,7 +1,9 @@
 """Proven minimum reducts from a table, against plain RC2 and Hitman given the full absorbed CNF."""
 
+from functools import partial
+
 import peers
-from harness import data_folder, first_call, heading, row
+from harness import best, data_folder, first_call, heading, row
 
 import roughlogic as rl
 
@@ -26,6 +28,8 @@ def main():
         assert all(size == found.size for _, size in runs)
         job = f"minimum of {found.size}, {len(function):,} clauses" + ("" if runs else "; peers stopped unfinished")
         row(job, name, ours, min(runs)[0] if runs else PATIENCE, 2)
+        if name == "audiology":  # Here building the clauses, which the peers are spared, takes longer than solving.
+            row("the same, from the CNF", name, best(partial(rl.minimum_reduct, function, jobs=1))[0], min(runs)[0], 2)
     for name, relation in {"colon": near, "leukemia": near, "splice": None}.items():
         table = rl.read_table(tables / f"{name}.csv")
         seconds, found = first_call(rl.minimum_reduct, table, timeout=PATIENCE, relation=relation, repeat=1)

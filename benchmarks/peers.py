@@ -93,22 +93,22 @@ print([min(times), answer])
         )
 
 
-def scikit_rough(python, path):
-    """The seconds of its greedy reduct on encoded data, with its fastest measure, and the sizes by measure."""
+def scikit_rough(python, path, measure, timeout):
+    """The seconds of its greedy reduct on encoded data, and the size. None if too slow."""
     return _run(
         """
-import json, sys, time, pandas
+import sys, time, pandas
+from skrough import disorder_measures
 from skrough.algorithms.reducts import get_approx_reduct_greedy_heuristic as greedy
-from skrough.disorder_measures import conflicts_count, entropy, gini_impurity
 cells = pandas.read_csv(sys.argv[1], dtype=str).apply(lambda column: pandas.factorize(column)[0]).to_numpy()
-times, sizes = [], {}
-for measure in (conflicts_count, entropy, gini_impurity):
-    greedy(cells[:50, :-1], cells[:50, -1], measure, epsilon=0, seed=0)
-    start = time.perf_counter()
-    sizes[measure.__name__] = len(greedy(cells[:, :-1], cells[:, -1], measure, epsilon=0, seed=0)[0].attrs)
-    times.append(time.perf_counter() - start)
-print(json.dumps([min(times), sizes]))
+measure = getattr(disorder_measures, sys.argv[2])
+greedy(cells[:50, :-1], cells[:50, -1], measure, epsilon=0, seed=0)
+start = time.perf_counter()
+found = greedy(cells[:, :-1], cells[:, -1], measure, epsilon=0, seed=0)
+print([time.perf_counter() - start, len(found[0].attrs)])
 """,
         path,
+        measure,
         python=python,
+        timeout=timeout,
     )
