@@ -74,6 +74,8 @@ class Clauses:
 
 
 def satisfies(source: Source, chosen: int) -> bool:
+    if isinstance(source, Clauses):  # No clause is wanted back, and for one set a plain scan is quickest.
+        return bool(meets(source.sets, chosen).all())
     return len(source.test(family([chosen], source.width))[0]) == 1
 
 
