@@ -100,10 +100,14 @@ def _group(packed: Array, rows: Array, attributes: Array, word: Array, field: Ar
                 keys[i] = mixed(mixed(keys[i] ^ (packed[u(rows[i]), w] & bits)))
         _firsts(keys, first)
         # Hashing one word is a bijection. Keys of several may collide, and then all is done anew.
-        for w in range(len(mask) if used > 1 else 0):
+        followers = 0
+        for i in range(len(rows) if used > 1 else 0):
+            keys[u(followers)] = i
+            followers += first[i] != i
+        for w in range(len(mask)):
             bits = mask[w]
-            for i in range(len(rows) if bits else 0):
-                collided |= (packed[u(rows[i]), w] ^ packed[u(rows[u(first[i])]), w]) & bits
+            for k in range(followers if bits else 0):
+                collided |= (packed[u(rows[keys[k]]), w] ^ packed[u(rows[u(first[keys[k]])]), w]) & bits
 
 
 @kernel

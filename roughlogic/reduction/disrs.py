@@ -37,7 +37,8 @@ def disrs(table: Any, epsilon: Any = None, theta: Any = THETA, *, relation: Rela
     kept, chosen, steps = space.everything, problem.everything, list[Step]()
     while len(kept) or not steps:
         report(f"Removing attributes: {len(kept):,} left")
-        parts = [differing - counter.related(pairs, kept, some) @ space.weights for some in counter.batches(kept, kept)]
+        counts = (counter.related(pairs, kept, some) for some in counter.batches(kept, kept))
+        parts = [differing - np.einsum("vx,x", related, space.weights) for related in counts]
         if not steps:
             steps.append(Step("start", None, parts[0].item(0), {}, names, chosen))
             least = steps[0].score - int(problem.slack * parts[0].item(0))
