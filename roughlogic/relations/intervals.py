@@ -104,7 +104,7 @@ def _count(
         _prefixes(codes, a, ys, starts[a + 1] - starts[a], rank, prefix)
         wild, kept, first = load(prefix, 0), 0, starts[a] + 1
         for i in range(count):
-            x = u(live[u(i)])
+            x = u(live[i])
             slot = u(first + codes[u(a), x])
             upto, below = load(prefix, rank[u(high[slot])] * LANES), load(prefix, rank[u(low[slot])] * LANES)
             inside = either(without(upto, below), wild)
@@ -137,7 +137,7 @@ def _prefixes(codes: Array, a: int, ys: Array, slots: int, rank: Array, prefix: 
     for y in ys:
         rank[u(codes[u(a), u(y)] + 1)] = 1
     rank[0] = seen = 0
-    for c in range(u(slots)):
+    for c in range(slots):
         seen += rank[c]
         rank[c] = seen
     for r in range(seen + 1):
