@@ -3,10 +3,8 @@
 import csv
 from typing import Annotated, Any
 
-import typer
-
 from roughlogic.cli.groups import Group
-from roughlogic.cli.reading import TableArgument
+from roughlogic.cli.reading import TableArgument, option
 from roughlogic.relations import Dominance, Equivalence, Neighborhood, Relation, Tolerance
 from roughlogic.runtime.errors import InputError, one_of
 from roughlogic.table import Name, Table
@@ -18,10 +16,6 @@ _TAKES = {
     "neighborhood": {"epsilon", "metric", "nominal"},
     "dominance": {"alpha", "cost", "gain", "order", "nominal"},
 }
-
-
-def option(flag: str, metavar: str, text: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=text, show_default=False)
 
 
 Preserve = Annotated[

@@ -20,7 +20,7 @@ Timeout = Annotated[
 ]
 
 
-def _option(flag: str, metavar: str, text: str) -> Any:
+def option(flag: str, metavar: str, text: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=text, show_default=False)
 
 
@@ -28,7 +28,7 @@ def open_table(
     path: Annotated[Path, typer.Argument(metavar="TABLE", help="The table's file.")],
     decision: Annotated[
         list[str] | None,
-        _option(
+        option(
             "--decision",
             "COLUMN",
             "The decision, by name or by number from 1; repeat it for a joint decision. "
@@ -40,33 +40,31 @@ def open_table(
         bool | None,
         typer.Option("--header/--no-header", help="Whether the first row holds names.", show_default=False),
     ] = None,
-    ignore: Annotated[list[str] | None, _option("--ignore", "COLUMN", "Leave a column out; may be repeated.")] = None,
+    ignore: Annotated[list[str] | None, option("--ignore", "COLUMN", "Leave a column out; may be repeated.")] = None,
     frequency: Annotated[
-        str | None, _option("--frequency", "COLUMN", "The column that says how often each row counts.")
+        str | None, option("--frequency", "COLUMN", "The column that says how often each row counts.")
     ] = None,
     index: Annotated[
-        str | None, _option("--index", "COLUMN", "The column that names the objects. Default: 1, 2, ...")
+        str | None, option("--index", "COLUMN", "The column that names the objects. Default: 1, 2, ...")
     ] = None,
     missing: Annotated[
         list[str] | None,
-        _option("--missing", "TEXT", "One more spelling of a missing cell; may be repeated."),
+        option("--missing", "TEXT", "One more spelling of a missing cell; may be repeated."),
     ] = None,
     value: Annotated[
         list[str] | None,
-        _option("--value", "TEXT", "A spelling, such as NA, that is a value as it stands; may be repeated."),
+        option("--value", "TEXT", "A spelling, such as NA, that is a value as it stands; may be repeated."),
     ] = None,
     delimiter: Annotated[
-        str | None, _option("--delimiter", "CHAR", "What separates cells: a character, 'tab' or 'space'.")
+        str | None, option("--delimiter", "CHAR", "What separates cells: a character, 'tab' or 'space'.")
     ] = None,
-    decimal: Annotated[str | None, _option("--decimal", "CHAR", "The decimal mark: '.' or ','.")] = None,
-    encoding: Annotated[str | None, _option("--encoding", "NAME", "The text encoding, such as gbk.")] = None,
-    format: Annotated[str | None, _option("--format", "NAME", "The file's format, such as arff.")] = None,
-    sheet: Annotated[
-        str | None, _option("--sheet", "SHEET", "A workbook's sheet, by name or by number from 1.")
-    ] = None,
+    decimal: Annotated[str | None, option("--decimal", "CHAR", "The decimal mark: '.' or ','.")] = None,
+    encoding: Annotated[str | None, option("--encoding", "NAME", "The text encoding, such as gbk.")] = None,
+    format: Annotated[str | None, option("--format", "NAME", "The file's format, such as arff.")] = None,
+    sheet: Annotated[str | None, option("--sheet", "SHEET", "A workbook's sheet, by name or by number from 1.")] = None,
     spelling: Annotated[
         str,
-        _option(
+        option(
             "--spelling",
             "WHAT",
             "Values that differ only in letter case or date spelling: check (the default), unify or keep.",

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from roughlogic.runtime.budget import progress
+from roughlogic.runtime.display import plural
 from roughlogic.runtime.jit import clock
 from roughlogic.table import MISSING, Table
 
@@ -91,16 +92,16 @@ def table_heading(table: Table) -> list[str]:
     """What was read, as the lines that head a result."""
     read = table_summary(table)
     lines = [
-        f"Table: {read['file']}, {_count(read['rows'], 'row')}, {_count(read['columns'], 'column')} "
-        f"({_count(read['attributes'], 'condition attribute')})",
+        f"Table: {read['file']}, {plural(read['rows'], 'row')}, {plural(read['columns'], 'column')} "
+        f"({plural(read['attributes'], 'condition attribute')})",
         f"Decision: {', '.join(map(str, table.decisions)) or 'none'}",
     ]
     if table.frequency is not None:
-        lines.append(f"Frequency: {table.frequency} ({_count(read['objects'], 'object')} in all)")
+        lines.append(f"Frequency: {table.frequency} ({plural(read['objects'], 'object')} in all)")
     if table.ignored:
         lines.append(f"Ignored: {', '.join(map(str, table.ignored))}")
     if read["rows_without_decision"]:
-        lines.append(f"Left out: {_count(read['rows_without_decision'], 'row')} with a missing decision")
+        lines.append(f"Left out: {plural(read['rows_without_decision'], 'row')} with a missing decision")
     found = read["missing_spellings"]
     spelled = " or ".join(repr(text) if text else "empty" for text in found or table.origin.missing)
     lines.append(
@@ -190,10 +191,6 @@ def _width(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _plain(value: Any) -> Any:

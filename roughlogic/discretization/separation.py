@@ -13,6 +13,7 @@ import pandas as pd
 
 from roughlogic.discernment.problem import TableProblem
 from roughlogic.runtime.budget import report, spend
+from roughlogic.runtime.intrinsics import u
 from roughlogic.runtime.jit import Array, kernel
 from roughlogic.table import MISSING, Table
 
@@ -132,7 +133,6 @@ def _best_cuts(
     The rows cross the cut in ascending order. One that crosses is parted from its block's rows of other classes on
     the right, and joins those on the left. A balance is the weight on the right less that on the left.
     """
-    u = np.uint64
     blocks, cells = np.empty(len(block_sizes), np.int64), np.empty(len(cell_sizes), np.int64)
     for a in range(len(codes)):
         for k in range(len(blocks)):

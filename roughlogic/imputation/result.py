@@ -13,6 +13,7 @@ from roughlogic.imputation.conflicts import Conflict
 from roughlogic.imputation.donors import Proposals
 from roughlogic.imputation.grid import FALLBACK, Grid
 from roughlogic.runtime.budget import Reason
+from roughlogic.runtime.display import plural
 from roughlogic.runtime.jit import Array
 from roughlogic.table import Name, Table
 
@@ -123,8 +124,8 @@ class Imputation:
         guessed = int(self.fills.by_fallback.sum())
         share = f"{float(self.fallback_share):.1%}" + ("" if self.table.frequency is None else " by frequency")
         lines = [
-            f"Filled {_count(len(self.fills), 'cell')} by {self.method}: {len(self.fills) - guessed:,} from "
-            f"donors in {_count(self.rounds, 'round')}, {guessed:,} by the fallback ({share})."
+            f"Filled {plural(len(self.fills), 'cell')} by {self.method}: {len(self.fills) - guessed:,} from "
+            f"donors in {plural(self.rounds, 'round')}, {guessed:,} by the fallback ({share})."
         ]
         if self.stopped:
             lines.insert(0, f"INCOMPLETE: stopped early ({self.stopped}).")
@@ -135,7 +136,7 @@ class Imputation:
         if self.empty_columns:
             lines.append(f"No known value, so left alone: {', '.join(map(str, self.empty_columns))}.")
         if self.unfilled:
-            lines.append(f"Still missing: {_count(self.unfilled, 'cell')}.")
+            lines.append(f"Still missing: {plural(self.unfilled, 'cell')}.")
         return "\n".join(lines)
 
     def __repr__(self) -> str:
@@ -153,10 +154,6 @@ def _frame(fills: Sequence[Fill]) -> pd.DataFrame:
     return frame.assign(object=frame["object"].infer_objects())
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _tally(conflicts: Sequence[Conflict]) -> str:
     pairs = sum(conflict.pairs for conflict in conflicts)
-    return f"{len(conflicts):,} ({_count(pairs, 'pair')})" if conflicts else "0"
+    return f"{len(conflicts):,} ({plural(pairs, 'pair')})" if conflicts else "0"

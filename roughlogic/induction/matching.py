@@ -7,7 +7,20 @@ import numpy as np
 
 from roughlogic.induction.body import Body, Language
 from roughlogic.runtime.budget import spend
-from roughlogic.runtime.intrinsics import BLOCK, LANES, NONE, ONE, both, either, load, occupied, spread, store, without
+from roughlogic.runtime.intrinsics import (
+    BLOCK,
+    LANES,
+    NONE,
+    ONE,
+    both,
+    either,
+    load,
+    occupied,
+    spread,
+    store,
+    u,
+    without,
+)
 from roughlogic.runtime.jit import Array, kernel
 from roughlogic.table import MISSING
 
@@ -73,7 +86,6 @@ def _index(
     places: Array, rows: Array, used: Array, firsts: Array, wild: bool, rank: Array, prefix: Array, gaps: Array
 ) -> None:
     """Make the vector at `rank[firsts[a] + p]` of `prefix` the rows placed below p, and `gaps[a]` the wild ones."""
-    u = np.uint64
     vector = 0
     for a in used:
         mine, cells, base = rank[firsts[a] : firsts[a + 1]], places[a], vector
@@ -109,7 +121,6 @@ def _fire(
     fired: Array,
     bits: Array,
 ) -> int:
-    u = np.uint64
     fewer = np.zeros((slack + 1) * LANES, np.uint64)  # Vector f: the rows that have failed fewer than f conditions.
     for j in range(rows):
         fewer[j >> 6] |= ONE << u(j & 63)

@@ -7,7 +7,7 @@ import numpy as np
 from roughlogic.logic.clauses import Clauses, prune
 from roughlogic.logic.engine import Engine, Tally
 from roughlogic.logic.presolve import components, packing, twins
-from roughlogic.logic.sets import mask_of, members
+from roughlogic.logic.sets import mask_of, members, restricted
 
 
 class Census:
@@ -63,7 +63,7 @@ def _one(part: Clauses) -> Tally:
 def _merged(part: Clauses, include: int) -> tuple[Clauses, np.ndarray | None, int]:
     """The part on few variables, how many twins each stands for, and `include` in its numbering."""
     part, old = part.narrowed()
-    include = mask_of(new for new, variable in enumerate(old.tolist()) if include >> variable & 1)
+    include = restricted(include, old)
     groups = [group for group in twins(part) if len(group) > 1 and not mask_of(group) & include]
     spares = mask_of(twin for group in groups for twin in group[1:])
     if 8 * spares.bit_count() < part.width:  # Weighing each set would cost more than so few twins save.
@@ -71,8 +71,4 @@ def _merged(part: Clauses, include: int) -> tuple[Clauses, np.ndarray | None, in
     copies = np.ones(part.width, np.int64)
     copies[[group[0] for group in groups]] = [len(group) for group in groups]
     part, old = part.without(spares).narrowed()
-    return (
-        part,
-        copies[old],
-        mask_of(new for new, variable in enumerate(old.tolist()) if include >> variable & 1),
-    )
+    return part, copies[old], restricted(include, old)

@@ -14,7 +14,7 @@ from roughlogic.logic.lazy import Sample
 from roughlogic.logic.presolve import components, packing, undominated
 from roughlogic.logic.search import Search
 from roughlogic.logic.seen import Seen
-from roughlogic.logic.sets import family, masks_of, meets, members, occurrences, renamed, sizes, unpack
+from roughlogic.logic.sets import family, masks_of, meets, members, occurrences, renamed, restricted, sizes, unpack
 from roughlogic.runtime.budget import Budget, report
 from roughlogic.runtime.jit import Array
 
@@ -143,7 +143,7 @@ class Minimum:
         for component in components(source):
             narrow, old = component.narrowed()
             own = [costs[variable] for variable in old]
-            inside = [sum(1 << v for v, name in enumerate(old.tolist()) if start >> name & 1) for start in starts]
+            inside = [restricted(start, old) for start in starts]
             self._parts.append(
                 (Part(narrow, narrow.sets, own, [*inside, _pruned(narrow, johnson(narrow, own), own)]), old)
             )

@@ -36,6 +36,11 @@ def members(mask: int) -> list[int]:
     return found
 
 
+def restricted(mask: int, old: Array) -> int:
+    """The set in the numbering of a narrowed CNF, whose variable v was `old[v]`."""
+    return mask_of(new for new, variable in enumerate(old.tolist()) if mask >> variable & 1)
+
+
 def family(masks: Iterable[int], width: int) -> Array:
     words = words_for(width)
     if words == 1:

@@ -56,13 +56,17 @@ class Space(ABC):
         related = self.opposed(attributes) if relative else self.within(attributes)
         return Fraction(self.weigh(related), self.total**2)
 
+    @cached_property
+    def differing(self) -> int:
+        """How many unordered pairs of objects have different decisions."""
+        sizes = np.bincount(self.classes, self.weights).astype(np.int64)
+        return (self.total**2 - int(sizes @ sizes)) // 2
+
     def unsplit(self, relative: bool) -> Fraction:
         """The granularity of the empty set."""
         if not relative:
             return Fraction(1)
-        sizes = np.bincount(self.classes, self.weights).astype(np.int64)
-        differing = Fraction(self.total**2 - int(sizes @ sizes), self.total**2)
-        return differing if self.relation.symmetric else differing / 2
+        return Fraction(self.differing * (2 if self.relation.symmetric else 1), self.total**2)
 
     def entropy(self, attributes: Array) -> float:
         return float(self.weights @ np.log2(self.within(attributes) / self.agreeing(attributes))) / self.total

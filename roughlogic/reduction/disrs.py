@@ -31,14 +31,13 @@ def disrs(table: Any, epsilon: Any = None, theta: Any = THETA, *, relation: Rela
     problem = TableProblem(table, relation, "pairwise", theta)
     space, names = problem.space, problem.names
     counter = space if isinstance(space, Neighbors) else Neighbors(space.table, space.relation)
-    pairs, sizes = Pairs.descending(space.classes), np.bincount(space.classes, space.weights).astype(np.int64)
-    differing = (space.total**2 - int(sizes @ sizes)) // 2
+    pairs = Pairs.descending(space.classes)
 
     kept, chosen, steps = space.everything, problem.everything, list[Step]()
     while len(kept) or not steps:
         report(f"Removing attributes: {len(kept):,} left")
         counts = (counter.related(pairs, kept, some) for some in counter.batches(kept, kept))
-        parts = [differing - np.einsum("vx,x", related, space.weights) for related in counts]
+        parts = [space.differing - np.einsum("vx,x", related, space.weights) for related in counts]
         if not steps:
             steps.append(Step("start", None, parts[0].item(0), {}, names, chosen))
             least = steps[0].score - int(problem.slack * parts[0].item(0))

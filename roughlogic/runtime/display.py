@@ -23,3 +23,7 @@ def quoted(name: object) -> str:
     text = str(name)
     plain = text and text == text.strip() and text.isprintable() and not set(text) & set(',{}"')
     return text if plain else '"' + text.replace('"', '""') + '"'
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

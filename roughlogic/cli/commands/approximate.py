@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from roughlogic.cli.model import Attributes, RelationOptions, columns, option, split
-from roughlogic.cli.reading import Json, TableArgument, Timeout
+from roughlogic.cli.model import Attributes, RelationOptions, columns, split
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option
 from roughlogic.cli.results import document, whole_or_nothing
 from roughlogic.cli.terminal import show, show_json, show_table, table_heading
 from roughlogic.discernment.definition import ratio

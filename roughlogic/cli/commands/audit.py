@@ -12,8 +12,8 @@ from typing import Annotated, Any
 import typer
 
 from roughlogic.cli.groups import Group
-from roughlogic.cli.model import Preserve, RelationOptions, Slack, option
-from roughlogic.cli.reading import Json, TableArgument, Timeout, open_table
+from roughlogic.cli.model import Preserve, RelationOptions, Slack
+from roughlogic.cli.reading import Json, TableArgument, Timeout, open_table, option
 from roughlogic.cli.results import VERSION, finish
 from roughlogic.cli.terminal import message, show, show_json, table_heading, table_summary
 from roughlogic.reduction.checking import audit

@@ -8,8 +8,8 @@ import typer
 
 from roughlogic.cli.listing import abridged, show_sizes, write_array, write_lines
 from roughlogic.cli.listing import as_json as json_text
-from roughlogic.cli.model import Jobs, option
-from roughlogic.cli.reading import Json, Timeout
+from roughlogic.cli.model import Jobs
+from roughlogic.cli.reading import Json, Timeout, option
 from roughlogic.cli.results import VERSION, finish
 from roughlogic.cli.terminal import show, show_json
 from roughlogic.reduction.checking import roles

@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from roughlogic.cli.model import columns, option
-from roughlogic.cli.reading import Json, TableArgument, Timeout, refuse_overwrite
+from roughlogic.cli.model import columns
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option, refuse_overwrite
 from roughlogic.cli.results import document, finish, whole_or_nothing
 from roughlogic.cli.terminal import message, show, show_json, show_table, table_heading
 from roughlogic.discretization import Discretization, discretize

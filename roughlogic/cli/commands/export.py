@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from roughlogic.cli.listing import as_json as json_text
-from roughlogic.cli.model import Preserve, RelationOptions, Slack, assignments, number, option, split
-from roughlogic.cli.reading import Json, TableArgument, Timeout, refuse_overwrite
+from roughlogic.cli.model import Preserve, RelationOptions, Slack, assignments, number, split
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option, refuse_overwrite
 from roughlogic.cli.results import document, finish, heading, show_heading, whole_or_nothing
 from roughlogic.cli.terminal import message, show, show_json
 from roughlogic.discernment.definition import Definition

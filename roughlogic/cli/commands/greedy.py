@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from roughlogic.cli.model import Preserve, RelationOptions, option
-from roughlogic.cli.reading import Json, TableArgument, Timeout
+from roughlogic.cli.model import Preserve, RelationOptions
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option
 from roughlogic.cli.results import document, show_heading, whole_or_nothing
 from roughlogic.cli.terminal import show, show_json, show_table
 from roughlogic.reduction.disrs import THETA, disrs

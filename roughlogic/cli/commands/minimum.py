@@ -5,8 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from roughlogic.cli.listing import show_reducts
-from roughlogic.cli.model import Jobs, Preserve, RelationOptions, Slack, assignments, number, option, split
-from roughlogic.cli.reading import Json, TableArgument, Timeout
+from roughlogic.cli.model import Jobs, Preserve, RelationOptions, Slack, assignments, number, split
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option
 from roughlogic.cli.results import document, finish, show_heading
 from roughlogic.cli.terminal import show, show_json
 from roughlogic.reduction.minimum import minimum_reduct, minimum_reducts

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from roughlogic.cli.listing import show_reducts, show_sizes
-from roughlogic.cli.model import Jobs, Preserve, RelationOptions, Slack, columns, option
-from roughlogic.cli.reading import Json, TableArgument, Timeout, refuse_overwrite
+from roughlogic.cli.model import Jobs, Preserve, RelationOptions, Slack, columns
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option, refuse_overwrite
 from roughlogic.cli.results import document, finish, show_heading
 from roughlogic.cli.saving import save
 from roughlogic.cli.terminal import show, show_json

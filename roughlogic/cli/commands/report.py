@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from roughlogic.cli.model import Preserve, RelationOptions, option
-from roughlogic.cli.reading import Json, TableArgument, Timeout, refuse_overwrite
+from roughlogic.cli.model import Preserve, RelationOptions
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option, refuse_overwrite
 from roughlogic.cli.results import document, finish
 from roughlogic.cli.terminal import show, show_json, table_heading
 from roughlogic.report import report

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import typer
 
-from roughlogic.cli.model import Attributes, Preserve, RelationOptions, columns, option, split
-from roughlogic.cli.reading import Json, TableArgument, Timeout, refuse_overwrite
+from roughlogic.cli.model import Attributes, Preserve, RelationOptions, columns, split
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option, refuse_overwrite
 from roughlogic.cli.results import document, finish, whole_or_nothing
 from roughlogic.cli.terminal import message, show, show_json, show_table, table_heading
 from roughlogic.induction import ClassRange, Condition, Rule, RuleSet, load_rules, rules

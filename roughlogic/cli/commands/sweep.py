@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from roughlogic.cli.model import Jobs, Preserve, Slack, columns, number, option, split
-from roughlogic.cli.reading import Json, TableArgument, Timeout
+from roughlogic.cli.model import Jobs, Preserve, Slack, columns, number, split
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option
 from roughlogic.cli.results import document, finish
 from roughlogic.cli.terminal import show, show_json, show_table, table_heading
 from roughlogic.reduction.sensitivity import epsilon_sweep

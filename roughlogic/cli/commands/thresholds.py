@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from roughlogic.cli.groups import Group
-from roughlogic.cli.model import Attributes, choose_relation, columns, option
-from roughlogic.cli.reading import Json, TableArgument, Timeout
+from roughlogic.cli.model import Attributes, choose_relation, columns
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option
 from roughlogic.cli.results import document, whole_or_nothing
 from roughlogic.cli.terminal import show, show_json, show_table, table_heading
 from roughlogic.discernment.definition import ratio

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from roughlogic.cli.model import Attributes, Preserve, RelationOptions, Slack, columns, option
-from roughlogic.cli.reading import Json, TableArgument, Timeout, refuse_overwrite
+from roughlogic.cli.model import Attributes, Preserve, RelationOptions, Slack, columns
+from roughlogic.cli.reading import Json, TableArgument, Timeout, option, refuse_overwrite
 from roughlogic.cli.results import document, finish, show_heading
 from roughlogic.cli.terminal import show, show_json
 from roughlogic.reduction.checking import (

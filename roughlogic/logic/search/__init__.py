@@ -11,7 +11,7 @@ from roughlogic.logic.engine import Engine, Tally, tally
 from roughlogic.logic.search.checkpoint import Checkpoint, Queued
 from roughlogic.logic.search.task import Goal, Slice, halves, root, run
 from roughlogic.logic.search.workers import Pending, Threads, Workers
-from roughlogic.logic.sets import family, mask_of, renamed, words_for
+from roughlogic.logic.sets import family, renamed, restricted, words_for
 from roughlogic.runtime.budget import report, spend
 from roughlogic.runtime.jit import Array
 
@@ -34,7 +34,7 @@ class Search(Engine):
         elif not include & ~clauses.variables and bound >= clauses.core.bit_count():
             # Without the core and the unused variables, the sets fit fewer words.
             narrow, old = Clauses(clauses.sets[clauses.core.bit_count() :], clauses.width).narrowed()
-            wanted = mask_of(new for new, variable in enumerate(old.tolist()) if include >> variable & 1)
+            wanted = restricted(include, old)
             for found in self.transversals(narrow, wanted, bound - clauses.core.bit_count()):
                 yield renamed(found, old, clauses.width) | family([clauses.core], clauses.width)
 

@@ -6,7 +6,6 @@ Cells come as fixed-width bytes. Under dtype="category", pandas 3.1 would merge 
 
 import csv
 import io
-import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ import numpy as np
 import pandas as pd
 
 from roughlogic.runtime.budget import report, spend
+from roughlogic.runtime.cores import cores
 from roughlogic.runtime.errors import InputError
 from roughlogic.runtime.jit import Array
 from roughlogic.table.readers import source
@@ -197,7 +197,7 @@ def _ragged(grid: Grid, row: Row, width: int, expected: str) -> InputError:
 
 def in_threads(work: Callable[[Any], Any], parts: Sequence[Any]) -> Iterator[Any]:
     """`map`, on a few cores. pandas' parser and NumPy release the interpreter's lock."""
-    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(min(4, cores()))
     try:
         for result in pool.map(work, parts) if len(parts) > 1 else map(work, parts):
             spend()
